@@ -17,8 +17,8 @@ from riskmin.linear.least_absolute import least_absolute
 from riskmin.linear.least_squares import least_squares
 from riskmin.linear.logistic import logistic
 from riskmin.linear.ridge import ridge, ridge_path
-from riskmin.linear.separation import SeparationError
 from riskmin.linear.smoother import degrees_of_freedom, hat_matrix
+from riskmin.solvers.smooth.separation import SeparationError
 from riskmin.validation.cross_validation import cross_validate
 from riskmin.validation.lasso import lasso_cv
 from riskmin.validation.logistic import logistic_cv

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from riskmin import losses
-from riskmin.arrays import Indices, is_pandas, require_same_rows
-from riskmin.linear.inputs import check_data, check_features, check_labels
+from riskmin.inputs.arrays import Indices, is_pandas, require_same_rows
+from riskmin.inputs.data import check_data, check_features, check_labels
 
 
 class Estimator(Protocol):

@@ -10,7 +10,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from riskmin.arrays import EPSILON, Array, Vector, as_array, as_positive, as_vector
+from riskmin.inputs.arrays import (
+    EPSILON,
+    Array,
+    Vector,
+    as_array,
+    as_positive,
+    as_vector,
+)
 from riskmin.losses import Gaussian, Laplace, Noise, bernoulli_loss
 from riskmin.losses.base import paired
 

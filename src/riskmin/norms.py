@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from riskmin.arrays import Array, Matrix, as_array, as_count, as_positive
+from riskmin.inputs.arrays import Array, Matrix, as_array, as_count, as_positive
 
 __all__ = ["lp_norm", "unit_ball"]
 

@@ -13,8 +13,8 @@ from degenerate import (
     tied_problem,
 )
 from riskmin.errors import ConvergenceError
-from riskmin.linear.inputs import check_data
-from riskmin.linear.robust_problem import robust_problem
+from riskmin.inputs.data import check_data
+from riskmin.solvers.kinked.robust_problem import robust_problem
 
 pytestmark = pytest.mark.filterwarnings(
     "ignore::riskmin.errors.DependentColumnsWarning"

@@ -11,10 +11,10 @@ from statsmodels.regression.linear_model import OLS
 import nist
 import riskmin as rm
 from riskmin.errors import DependentColumnsWarning
-from riskmin.linear.centering import center
-from riskmin.linear.dependence import find_dependence
-from riskmin.linear.inputs import check_data
-from riskmin.linear.refinement import accurate_product
+from riskmin.inputs.data import check_data
+from riskmin.numerics.centering import center
+from riskmin.numerics.dependence import find_dependence
+from riskmin.numerics.refinement import accurate_product
 
 NIST_SETS = ["Norris", "Pontius", "NoInt1", "NoInt2", "Longley", "Filip"]
 NIST_SETS += [f"Wampler{k}" for k in range(1, 6)]

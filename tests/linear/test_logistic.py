@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 import riskmin as rm
 from riskmin import losses
 from riskmin.errors import ConvergenceError, DependentColumnsWarning
-from riskmin.linear import logistic_solver
+from riskmin.solvers.smooth import newton
 
 
 def sample(n, d, seed=0):
@@ -245,7 +245,7 @@ def test_confident_probabilities_keep_their_small_side():
 
 
 def test_running_out_of_steps_is_an_error(monkeypatch):
-    monkeypatch.setattr(logistic_solver, "FEW_STEPS", 1)
-    monkeypatch.setattr(logistic_solver, "MAX_STEPS", 1)
+    monkeypatch.setattr(newton, "FEW_STEPS", 1)
+    monkeypatch.setattr(newton, "MAX_STEPS", 1)
     with pytest.raises(ConvergenceError, match="did not converge"):
         rm.logistic(*sample(50, 2))

@@ -3,9 +3,9 @@ import pytest
 import statsmodels.api as sm
 
 import riskmin as rm
-from riskmin.linear.centering import center
-from riskmin.linear.dependence import find_dependence
-from riskmin.linear.inputs import check_data
+from riskmin.inputs.data import check_data
+from riskmin.numerics.centering import center
+from riskmin.numerics.dependence import find_dependence
 from riskmin.report.intervals import Coefficients, sandwich
 
 

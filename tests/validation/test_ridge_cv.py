@@ -5,9 +5,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 import riskmin as rm
-from riskmin.linear.inputs import check_data
-from riskmin.linear.spectrum import decompose
-from riskmin.validation.leave_one_out import leave_one_out_errors
+from riskmin.inputs.data import check_data
+from riskmin.numerics.spectrum import decompose
+from riskmin.solvers.squared.leave_one_out import leave_one_out_errors
 
 LAMS = [1.0, 1e-12, 30.0]
 

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from riskmin.arrays import (
+from riskmin.inputs.arrays import (
     Array,
     Indices,
     Matrix,

@@ -7,8 +7,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from riskmin.arrays import Matrix, Seed, Vector, as_count, as_generator, require_finite
 from riskmin.generalization.problems import Problem, require_problem
+from riskmin.inputs.arrays import (
+    Matrix,
+    Seed,
+    Vector,
+    as_count,
+    as_generator,
+    require_finite,
+)
 from riskmin.learners import Learner, as_function
 from riskmin.linear.result import Result
 from riskmin.losses.base import targets_and_predictions

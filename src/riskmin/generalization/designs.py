@@ -8,8 +8,8 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from riskmin.arrays import Matrix, as_count, as_number, read_only
-from riskmin.linear.inputs import Names, check_features
+from riskmin.inputs.arrays import Matrix, as_count, as_number, read_only
+from riskmin.inputs.data import Names, check_features
 
 TEST_POINTS = 1000
 

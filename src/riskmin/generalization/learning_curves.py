@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from riskmin.arrays import (
+from riskmin.generalization.problems import Problem, require_problem
+from riskmin.inputs.arrays import (
     Indices,
     Matrix,
     Seed,
@@ -15,7 +16,6 @@ from riskmin.arrays import (
     as_vector,
     read_only,
 )
-from riskmin.generalization.problems import Problem, require_problem
 from riskmin.learners import Learner, Task, as_function, check_task
 from riskmin.linear.result import Result
 from riskmin.losses import Loss, squared

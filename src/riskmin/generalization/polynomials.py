@@ -9,8 +9,8 @@ from math import comb
 import numpy as np
 from numpy.typing import ArrayLike
 
-from riskmin.arrays import Matrix, Vector, as_count, as_nonnegative, as_vector
-from riskmin.linear.inputs import (
+from riskmin.inputs.arrays import Matrix, Vector, as_count, as_nonnegative, as_vector
+from riskmin.inputs.data import (
     Names,
     check_data,
     check_features,

@@ -7,7 +7,8 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from riskmin.arrays import (
+from riskmin.generalization.designs import Design, Grid, Normal
+from riskmin.inputs.arrays import (
     Matrix,
     Seed,
     Vector,
@@ -19,8 +20,7 @@ from riskmin.arrays import (
     as_vector,
     read_only,
 )
-from riskmin.generalization.designs import Design, Grid, Normal
-from riskmin.linear.inputs import Names, check_new_features, column_names
+from riskmin.inputs.data import Names, check_new_features, column_names
 from riskmin.losses import Gaussian, Noise
 
 _GRID = Grid()

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from riskmin.arrays import Matrix, Vector, as_matrix, read_only, require_finite
 from riskmin.generalization.decomposition import Decomposition, predict
 from riskmin.generalization.problems import Problem, check_test_inputs, require_problem
+from riskmin.inputs.arrays import Matrix, Vector, as_matrix, read_only, require_finite
+from riskmin.inputs.data import column_names
 from riskmin.learners import Learner, as_function
-from riskmin.linear.inputs import column_names
 from riskmin.progress import progress
 from riskmin.tables import Table
 

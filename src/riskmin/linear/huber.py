@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from riskmin.arrays import EPSILON, Vector, as_positive
 from riskmin.errors import ConvergenceError
-from riskmin.linear.huber_path import HuberPath
-from riskmin.linear.huber_scale import ZeroScale, reweight, robust_scale, settle_scale
-from riskmin.linear.inputs import check_data
+from riskmin.inputs.arrays import EPSILON, Vector, as_positive
+from riskmin.inputs.data import check_data
 from riskmin.linear.least_absolute import minimize_l1
 from riskmin.linear.result import Fit
-from riskmin.linear.robust_problem import RobustProblem, robust_problem
 from riskmin.losses import HUBER_DELTA
+from riskmin.solvers.huber.path import HuberPath
+from riskmin.solvers.huber.scale import ZeroScale, reweight, robust_scale, settle_scale
+from riskmin.solvers.kinked.robust_problem import RobustProblem, robust_problem
 from riskmin.tables import Table
 
 MAX_ROUNDS = 40

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from riskmin.arrays import as_flag, as_nonnegative
-from riskmin.linear.inputs import check_data, check_lams
-from riskmin.linear.lasso_problem import prepare
+from riskmin.inputs.arrays import as_flag, as_nonnegative
+from riskmin.inputs.data import check_data, check_lams
 from riskmin.linear.result import Fit, Path
 from riskmin.linear.ridge import unpenalised
+from riskmin.solvers.sparse.lasso_problem import prepare
 
 
 def lasso(

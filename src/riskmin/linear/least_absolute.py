@@ -3,13 +3,17 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from riskmin.arrays import Indices, Vector, row_blocks
 from riskmin.errors import ConvergenceError
-from riskmin.linear.inputs import check_data
-from riskmin.linear.interior_point import approximate_l1
+from riskmin.inputs.arrays import Indices, Vector, row_blocks
+from riskmin.inputs.data import check_data
 from riskmin.linear.result import Fit
-from riskmin.linear.robust_problem import RobustProblem, robust_problem, typical_size
-from riskmin.linear.simplex import descend, nearest_basis
+from riskmin.solvers.kinked.interior_point import approximate_l1
+from riskmin.solvers.kinked.robust_problem import (
+    RobustProblem,
+    robust_problem,
+    typical_size,
+)
+from riskmin.solvers.kinked.simplex import descend, nearest_basis
 
 MAX_ROUNDS = 30
 

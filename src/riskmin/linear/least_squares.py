@@ -6,14 +6,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import qr
 
-from riskmin.arrays import EPSILON, Indices, Matrix, Vector, as_flag
-from riskmin.linear.centering import center
-from riskmin.linear.cholesky import cholesky, invert_triangle, solve_factored
-from riskmin.linear.dependence import Dependence, clearly_independent, find_dependence
-from riskmin.linear.inputs import Data, check_data
-from riskmin.linear.moments import NormalEquations, measure
-from riskmin.linear.refinement import power_of_two_above, refined_solution
+from riskmin.inputs.arrays import EPSILON, Indices, Matrix, Vector, as_flag
+from riskmin.inputs.data import Data, check_data
 from riskmin.linear.result import Fit
+from riskmin.numerics.centering import center
+from riskmin.numerics.cholesky import cholesky, invert_triangle, solve_factored
+from riskmin.numerics.dependence import Dependence, clearly_independent, find_dependence
+from riskmin.numerics.moments import NormalEquations, measure
+from riskmin.numerics.refinement import power_of_two_above, refined_solution
 
 TOLERANCE = 1e-12
 

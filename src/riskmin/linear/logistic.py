@@ -9,16 +9,16 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from riskmin import losses
-from riskmin.arrays import Matrix, Vector, as_flag, as_nonnegative
 from riskmin.errors import ConvergenceError
-from riskmin.linear.centering import center, column_norms
-from riskmin.linear.dependence import Dependence, find_dependence
-from riskmin.linear.inputs import Data, check_labelled_data
-from riskmin.linear.logistic_problem import Curvature, Problem
-from riskmin.linear.logistic_solver import Solution, solve
+from riskmin.inputs.arrays import Matrix, Vector, as_flag, as_nonnegative
+from riskmin.inputs.data import Data, check_labelled_data
 from riskmin.linear.result import Fit
-from riskmin.linear.row_space import row_space, signed_rows
-from riskmin.linear.separation import SeparationError, is_separated
+from riskmin.numerics.centering import center, column_norms
+from riskmin.numerics.dependence import Dependence, find_dependence
+from riskmin.solvers.smooth.newton import Solution, solve
+from riskmin.solvers.smooth.objective import Curvature, Problem
+from riskmin.solvers.smooth.row_space import row_space, signed_rows
+from riskmin.solvers.smooth.separation import SeparationError, is_separated
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from riskmin.arrays import Matrix, Vector, read_only
-from riskmin.linear.inputs import Names, check_new_features, column_labels
+from riskmin.inputs.arrays import Matrix, Vector, read_only
+from riskmin.inputs.data import Names, check_new_features, column_labels
 from riskmin.tables import Table, Tabular
 
 

@@ -3,15 +3,15 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from riskmin.arrays import Vector, as_flag, as_nonnegative
-from riskmin.linear.centering import center
-from riskmin.linear.cholesky import plus_diagonal
-from riskmin.linear.dependence import clearly_independent
-from riskmin.linear.inputs import Data, check_data, check_lams
+from riskmin.inputs.arrays import Vector, as_flag, as_nonnegative
+from riskmin.inputs.data import Data, check_data, check_lams
 from riskmin.linear.least_squares import solve_least_squares, solve_normal_equations
-from riskmin.linear.moments import measure
 from riskmin.linear.result import Fit, Path
-from riskmin.linear.spectrum import MARGIN, decompose
+from riskmin.numerics.centering import center
+from riskmin.numerics.cholesky import plus_diagonal
+from riskmin.numerics.dependence import clearly_independent
+from riskmin.numerics.moments import measure
+from riskmin.numerics.spectrum import MARGIN, decompose
 
 GRID_SIZE = 100
 

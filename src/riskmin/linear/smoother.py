@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from riskmin.arrays import Array, Matrix, as_array, as_flag, as_nonnegative
-from riskmin.linear.inputs import Data, check_features
-from riskmin.linear.spectrum import Spectrum, decompose
+from riskmin.inputs.arrays import Array, Matrix, as_array, as_flag, as_nonnegative
+from riskmin.inputs.data import Data, check_features
+from riskmin.numerics.spectrum import Spectrum, decompose
 
 
 def hat_matrix(

@@ -14,28 +14,19 @@ array([-1. ,  0.5])
 8.0
 """
 
+from riskmin.losses.absolute_loss import Absolute, Laplace, absolute
 from riskmin.losses.base import Loss
-from riskmin.losses.classification import (
-    MarginLoss,
-    bernoulli_loss,
-    exponential,
-    hinge,
-    log,
-    sigmoid,
-    squared_margin,
-    zero_one,
-)
+from riskmin.losses.exponential_loss import exponential
+from riskmin.losses.hinge_loss import hinge
+from riskmin.losses.huber_loss import HUBER_DELTA, Huber, HuberNoise
+from riskmin.losses.log_loss import bernoulli_loss, log, sigmoid
+from riskmin.losses.margin import MarginLoss
 from riskmin.losses.names import by_name
-from riskmin.losses.noise import Gaussian, HuberNoise, Laplace, Noise
-from riskmin.losses.regression import (
-    HUBER_DELTA,
-    Absolute,
-    Huber,
-    ResidualLoss,
-    Squared,
-    absolute,
-    squared,
-)
+from riskmin.losses.noise import Noise
+from riskmin.losses.residual import ResidualLoss
+from riskmin.losses.squared_loss import Gaussian, Squared, squared
+from riskmin.losses.squared_margin_loss import squared_margin
+from riskmin.losses.zero_one_loss import zero_one
 
 __all__ = [
     "HUBER_DELTA",

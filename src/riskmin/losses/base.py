@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from riskmin.arrays import Array, is_pandas, require_same_rows, to_float
+from riskmin.inputs.arrays import Array, is_pandas, require_same_rows, to_float
 
 
 class Loss(ABC):

@@ -1,8 +1,11 @@
 """The names by which a ``loss`` argument can choose a loss."""
 
+from riskmin.losses.absolute_loss import absolute
 from riskmin.losses.base import Loss
-from riskmin.losses.classification import log, zero_one
-from riskmin.losses.regression import Huber, absolute, squared
+from riskmin.losses.huber_loss import Huber
+from riskmin.losses.log_loss import log
+from riskmin.losses.squared_loss import squared
+from riskmin.losses.zero_one_loss import zero_one
 
 _LOSSES = {loss.name: loss for loss in (squared, absolute, Huber(), log, zero_one)}
 

@@ -6,7 +6,7 @@ from itertools import count, cycle
 import numpy as np
 from numpy.typing import ArrayLike
 
-from riskmin.arrays import (
+from riskmin.inputs.arrays import (
     Array,
     Matrix,
     Seed,

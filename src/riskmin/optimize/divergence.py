@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from riskmin.arrays import Vector
 from riskmin.errors import ConvergenceError
+from riskmin.inputs.arrays import Vector
 from riskmin.optimize.objectives import Objective
 
 # A change below this fraction may be nothing but rounding.

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from riskmin.arrays import EPSILON, Array, as_array, as_positive
+from riskmin.inputs.arrays import EPSILON, Array, as_array, as_positive
 
 
 def numerical_gradient(

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from riskmin import losses
-from riskmin.arrays import (
+from riskmin.inputs.arrays import (
     Indices,
     Matrix,
     Vector,

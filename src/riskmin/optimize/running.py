@@ -5,8 +5,8 @@ from itertools import islice
 
 import numpy as np
 
-from riskmin.arrays import EPSILON, Matrix, Vector, as_count, as_positive
 from riskmin.errors import ConvergenceError
+from riskmin.inputs.arrays import EPSILON, Matrix, Vector, as_count, as_positive
 from riskmin.optimize.objectives import Objective
 from riskmin.progress import progress
 

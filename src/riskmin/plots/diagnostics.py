@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from riskmin.arrays import as_count, as_vector
+from riskmin.inputs.arrays import as_count, as_vector
 from riskmin.losses import Noise
 from riskmin.plots.style import BLUE, GREY, ORANGE
 from riskmin.validation.reliability import group_by_probability

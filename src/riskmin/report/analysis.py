@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from riskmin.arrays import Indices, Vector
 from riskmin.generalization import LearningCurve
+from riskmin.inputs.arrays import Indices, Vector
 from riskmin.linear.result import Fit, Path
 from riskmin.report.comparison import Comparison, relative_change, share_of_reference
 from riskmin.report.intervals import Coefficients

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from scipy.special import betaincinv
 
-from riskmin.arrays import Vector
+from riskmin.inputs.arrays import Vector
 from riskmin.report.comparison import LEVEL
 from riskmin.validation.reliability import group_by_probability
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtrit
 
-from riskmin.arrays import Array, Vector
+from riskmin.inputs.arrays import Array, Vector
 
 LEVEL = 0.95
 # In median absolute deviations: about three standard deviations of a Gaussian.

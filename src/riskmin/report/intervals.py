@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
-from riskmin.arrays import Indices, Matrix, Vector, row_blocks
-from riskmin.linear.centering import Centered
-from riskmin.linear.dependence import Dependence
+from riskmin.inputs.arrays import Indices, Matrix, Vector, row_blocks
+from riskmin.numerics.centering import Centered
+from riskmin.numerics.dependence import Dependence
 from riskmin.report.comparison import LEVEL
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from riskmin.arrays import Indices, Matrix
+from riskmin.inputs.arrays import Indices, Matrix
 
 MIN_DISTINCT = 10
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from riskmin.arrays import Indices, Matrix, Vector
 from riskmin.generalization import LearningCurve
+from riskmin.inputs.arrays import Indices, Matrix, Vector
 from riskmin.linear.result import Fit
 from riskmin.losses import Loss
 from riskmin.progress import progress

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 import riskmin as rm
-from riskmin.arrays import Indices, Matrix, Vector
-from riskmin.linear.centering import center
-from riskmin.linear.dependence import find_dependence
-from riskmin.linear.inputs import check_data
+from riskmin.inputs.arrays import Indices, Matrix, Vector
+from riskmin.inputs.data import check_data
 from riskmin.linear.result import Fit
+from riskmin.numerics.centering import center
+from riskmin.numerics.dependence import find_dependence
 from riskmin.progress import progress
 from riskmin.report.analysis import Analysis
 from riskmin.report.calibration import Group, calibrate

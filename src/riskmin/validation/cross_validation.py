@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from riskmin.arrays import Seed, Vector
+from riskmin.inputs.arrays import Seed, Vector
 from riskmin.learners import Learner, as_function, check_task
 from riskmin.linear.result import Result
 from riskmin.losses import Loss

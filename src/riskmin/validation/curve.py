@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from riskmin.arrays import Array, Matrix, Vector, read_only
+from riskmin.inputs.arrays import Array, Matrix, Vector, read_only
 from riskmin.linear.result import Fit, Result
 from riskmin.tables import Table
 

@@ -7,8 +7,14 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from riskmin.arrays import Indices, Seed, as_count, as_generator, require_same_rows
-from riskmin.linear.inputs import check_labels
+from riskmin.inputs.arrays import (
+    Indices,
+    Seed,
+    as_count,
+    as_generator,
+    require_same_rows,
+)
+from riskmin.inputs.data import check_labels
 
 FoldsLike: TypeAlias = int | str | ArrayLike
 

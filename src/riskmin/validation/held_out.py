@@ -6,16 +6,16 @@ from functools import reduce
 
 import numpy as np
 
-from riskmin.arrays import Indices, Matrix, Vector, row_blocks
-from riskmin.linear.inputs import Data
-from riskmin.linear.moments import (
+from riskmin.inputs.arrays import Indices, Matrix, Vector, row_blocks
+from riskmin.inputs.data import Data
+from riskmin.numerics.moments import (
     Moments,
     choose_origin,
     measure,
     moments_about,
     moments_by_label,
 )
-from riskmin.linear.spectrum import MARGIN
+from riskmin.numerics.spectrum import MARGIN
 from riskmin.validation.folds import Folds
 
 

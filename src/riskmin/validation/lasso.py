@@ -3,17 +3,17 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from riskmin.arrays import Seed
-from riskmin.linear.inputs import check_data, check_lams
-from riskmin.linear.lasso_problem import (
+from riskmin.inputs.arrays import Seed
+from riskmin.inputs.data import check_data, check_lams
+from riskmin.linear.result import Fit
+from riskmin.linear.ridge import unpenalised
+from riskmin.progress import progress
+from riskmin.solvers.sparse.lasso_problem import (
     LassoProblem,
     from_normal_equations,
     from_rows,
     prepare,
 )
-from riskmin.linear.result import Fit
-from riskmin.linear.ridge import unpenalised
-from riskmin.progress import progress
 from riskmin.validation.curve import Curve, best_index, lower_lams
 from riskmin.validation.folds import FoldsLike, make_folds
 from riskmin.validation.held_out import Fold, measure_folds

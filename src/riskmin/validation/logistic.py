@@ -4,12 +4,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from riskmin import losses
-from riskmin.arrays import Seed, Vector
-from riskmin.linear.centering import Centered, center
-from riskmin.linear.inputs import Data, check_labelled_data, check_lams
+from riskmin.inputs.arrays import Seed, Vector
+from riskmin.inputs.data import Data, check_labelled_data, check_lams
 from riskmin.linear.logistic import LogisticFit, LogisticFitter
-from riskmin.linear.separation import SeparationError
+from riskmin.numerics.centering import Centered, center
 from riskmin.progress import progress
+from riskmin.solvers.smooth.separation import SeparationError
 from riskmin.validation.curve import Curve, best_index
 from riskmin.validation.folds import FoldsLike, make_folds
 

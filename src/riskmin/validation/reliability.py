@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from riskmin.arrays import Indices, Vector
+from riskmin.inputs.arrays import Indices, Vector
 
 
 def group_by_probability(

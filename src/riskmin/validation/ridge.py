@@ -6,23 +6,23 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from riskmin.arrays import Matrix, Seed, Vector, as_flag
-from riskmin.linear.centering import Centered, center
-from riskmin.linear.inputs import Data, check_data, check_lams
-from riskmin.linear.moments import Moments
+from riskmin.inputs.arrays import Matrix, Seed, Vector, as_flag
+from riskmin.inputs.data import Data, check_data, check_lams
 from riskmin.linear.result import Fit
 from riskmin.linear.ridge import default_lams, unpenalised
-from riskmin.linear.spectrum import (
+from riskmin.numerics.centering import Centered, center
+from riskmin.numerics.moments import Moments
+from riskmin.numerics.spectrum import (
     decompose,
     factor_gram,
     factor_kernel,
     shrink,
 )
 from riskmin.progress import progress
+from riskmin.solvers.squared.leave_one_out import leave_one_out_errors
 from riskmin.validation.curve import Curve, best_index, lower_lams
 from riskmin.validation.folds import FoldsLike, make_folds
 from riskmin.validation.held_out import Fold, hold_out, measure_folds
-from riskmin.validation.leave_one_out import leave_one_out_errors
 
 
 def ridge_cv(

@@ -1,0 +1,1 @@
+"""The checks that turn what a caller passes into arrays that the fitters can trust."""

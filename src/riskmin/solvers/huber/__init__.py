@@ -1,0 +1,1 @@
+"""Huber's loss, with a given or an estimated scale."""

@@ -1,0 +1,1 @@
+"""Losses made of straight pieces: linear programming."""

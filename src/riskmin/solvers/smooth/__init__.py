@@ -1,0 +1,1 @@
+"""Any smooth convex loss: Newton's method."""

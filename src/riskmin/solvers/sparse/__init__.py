@@ -1,0 +1,1 @@
+"""The squared loss with an ℓ1 penalty: active sets."""
