@@ -23,6 +23,7 @@ from riskmin.validation.cross_validation import cross_validate
 from riskmin.validation.lasso import lasso_cv
 from riskmin.validation.logistic import logistic_cv
 from riskmin.validation.ridge import ridge_cv
+from riskmin.validation.splitting import forward_folds, group_folds, stratified_folds
 
 __all__ = [
     "ConvergenceError",
@@ -32,7 +33,9 @@ __all__ = [
     "cross_validate",
     "datasets",
     "degrees_of_freedom",
+    "forward_folds",
     "generalization",
+    "group_folds",
     "hat_matrix",
     "huber",
     "lasso",
@@ -51,4 +54,5 @@ __all__ = [
     "ridge",
     "ridge_cv",
     "ridge_path",
+    "stratified_folds",
 ]

@@ -8,8 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from riskmin import losses
-from riskmin.inputs.arrays import Indices, is_pandas, require_same_rows
-from riskmin.inputs.data import check_data, check_features, check_labels
+from riskmin.inputs.arrays import Indices, Vector
+from riskmin.inputs.data import check_data, check_rows
+from riskmin.inputs.frames import is_frame, is_pandas, take_rows
+from riskmin.inputs.labels import check_labels
 
 
 class Estimator(Protocol):
@@ -19,17 +21,21 @@ class Estimator(Protocol):
         """Learn from the rows, and return the fitted model."""
 
 
-Learner: TypeAlias = Callable[[Any, Any], Any] | Estimator
+Learner: TypeAlias = Callable[..., Any] | Estimator
 
 
-def as_function(learner: Learner) -> Callable[[Any, Any], Any]:
+def as_function(learner: Learner) -> Callable[..., Any]:
     """Return a function of ``(X, y)`` that fits afresh, leaving the learner alone."""
     if isinstance(learner, type) and hasattr(learner, "get_params"):
         raise ValueError(f"learner is a class: pass an instance, {learner.__name__}()")
     if hasattr(learner, "fit") and hasattr(learner, "get_params"):
         from sklearn.base import clone
 
-        return lambda X, y: clone(learner).fit(X, y)
+        def fit(X: Any, y: Any, weights: Vector | None = None) -> Any:
+            options = {} if weights is None else {"sample_weight": weights}
+            return clone(learner).fit(X, y, **options)
+
+        return fit
     if callable(learner):
         return learner
     raise ValueError(
@@ -44,10 +50,12 @@ class Task:
 
     Attributes
     ----------
-    X : ndarray or DataFrame of shape (n, d)
-        The features. A table stays a table, so that a learner sees its names.
+    X : ndarray or data frame of shape (n, d)
+        The features. A frame stays a frame, so that a learner sees its names.
     y : ndarray of shape (n,)
         The targets, or for a classification loss the labels as they were given.
+    weights, kept : ndarray of shape (n,), or None
+        The rows' positive weights, and their places among the caller's rows.
     loss : Loss
         The price of each prediction.
     classes : ndarray or None
@@ -56,33 +64,48 @@ class Task:
 
     X: Any
     y: NDArray[Any]
+    weights: Vector | None
+    kept: Indices | None
     loss: losses.Loss
     classes: NDArray[Any] | None
 
-    def take(self, rows: Indices) -> tuple[Any, NDArray[Any]]:
-        """Copy out some rows, so that no learner can change the caller's data."""
-        return self.X.iloc[rows] if is_pandas(self.X) else self.X[rows], self.y[rows]
+    def train(self, learn: Callable[..., Any], rows: Indices) -> Any:
+        """Fit a copy of some rows, so that no learner can change the caller's data."""
+        if self.weights is None:
+            return learn(*self._take(rows))
+        try:
+            return learn(*self._take(rows), weights=self.weights[rows])
+        except TypeError as error:
+            error.add_note("With weights, a learner is called as f(X, y, weights=…).")
+            raise
 
     def error(self, model: Any, rows: Indices) -> float:
-        """Return a fitted model's mean loss on some rows."""
-        return float(self.loss.of_model(model, *self.take(rows), self.classes).mean())
+        """Return a fitted model's mean loss on some rows, by their weights."""
+        suffered = self.loss.of_model(model, *self._take(rows), self.classes)
+        weights = None if self.weights is None else self.weights[rows]
+        return float(np.average(suffered, weights=weights))
+
+    def _take(self, rows: Indices) -> tuple[Any, NDArray[Any]]:
+        return take_rows(self.X, rows), self.y[rows]
 
 
-def check_task(X: Any, y: ArrayLike, loss: str | losses.Loss) -> Task:
+def check_task(
+    X: Any, y: ArrayLike, loss: str | losses.Loss, weights: ArrayLike | None = None
+) -> Task:
     """Check the rows, reading y as labels or as numbers, as the loss requires."""
     loss = losses.by_name(loss)
     if isinstance(loss, losses.MarginLoss):
-        features, targets = check_features(X)[0], check_labels(y, "y")
-        require_same_rows(X, y, "y")
-        classes = np.unique(targets)
+        data = check_rows(X, y, weights, None, check_labels)
+        classes = np.unique(data.y)
     else:
         try:
-            data = check_data(X, y)
+            data, classes = check_data(X, y, weights), None
         except ValueError as error:
             if str(error).startswith("y must hold real numbers"):
                 error.add_note('For labels, pass loss="log" or loss="zero_one".')
             raise
-        features, targets, classes = data.X, data.y, None
-    if is_pandas(X):
-        features = X if X.ndim == 2 else X.to_frame()
-    return Task(features, targets, loss, classes)
+    features = data.X
+    if is_frame(X) or is_pandas(X):
+        frame = X if is_frame(X) else X.to_frame()
+        features = frame if data.kept is None else take_rows(frame, data.kept)
+    return Task(features, data.y, data.weights, data.kept, loss, classes)

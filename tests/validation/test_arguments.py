@@ -2,7 +2,6 @@
 
 import pytest
 from sklearn.linear_model import Ridge
-from sklearn.model_selection import KFold
 
 import riskmin as rm
 
@@ -18,8 +17,3 @@ def test_a_seed_that_could_not_repeat_is_refused(rng):
 def test_an_estimator_class_is_refused():
     with pytest.raises(ValueError, match=r"pass an instance, Ridge\(\)"):
         rm.cross_validate(Ridge, X, y, folds=2)
-
-
-def test_a_splitter_is_refused_with_the_forms_that_work():
-    with pytest.raises(ValueError, match="a label per row"):
-        rm.cross_validate(rm.least_squares, X, y, folds=KFold(2))

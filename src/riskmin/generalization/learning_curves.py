@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from riskmin.errors import ConvergenceError
 from riskmin.generalization.problems import Problem, require_problem
 from riskmin.inputs.arrays import (
     Indices,
@@ -73,6 +74,7 @@ def learning_curve(
     *,
     sizes: ArrayLike | None = None,
     folds: FoldsLike = 10,
+    weights: ArrayLike | None = None,
     loss: str | Loss = "squared",
     rng: Seed = 0,
 ) -> LearningCurve:
@@ -89,9 +91,13 @@ def learning_curve(
     sizes : array_like of shape (k,), optional
         The numbers of training rows. By default up to 8, evenly spread on a log scale
         up to what every fold can spare. They start at a tenth of that, or at two rows
-        per parameter if that is more, but at half of it at most.
-    folds : int, "loo" or array_like of shape (n,), default 10
-        A number of shuffled folds, leave-one-out, or a fold label per row.
+        per parameter if that is more, but at half of it at most. Those too small
+        for the learner, as when so few rows are separable, are left out.
+    folds : int, default 10
+        A number of shuffled folds, or anything else that ``make_folds`` reads.
+    weights : array_like of shape (n,), optional
+        What multiplies each row's loss, in training and in testing. The learner gets
+        them as ``weights=``, or if it is an estimator as ``sample_weight=``.
     loss : {"squared", "absolute", "huber", "log", "zero_one"} or Loss
         How a prediction is scored. Under the last two, every training set starts with
         a row of each class.
@@ -111,29 +117,36 @@ def learning_curve(
     >>> (curve.test > curve.train).tolist(), bool(curve.test[1] < curve.test[0])
     ([True, True], True)
     """
-    learn, task = as_function(learner), check_task(X, y, loss)
+    learn, task = as_function(learner), check_task(X, y, loss, weights)
     rng = as_generator(rng)
-    split = make_folds(folds, X, rng=rng)
-    most = len(task.y) - np.bincount(split.labels).max()
+    split = make_folds(folds, X, y, rng=rng, kept=task.kept)
+    most = min(len(train) for train, _ in split)
     counts = _default_sizes(most, task.X.shape[1]) if sizes is None else _counts(sizes)
     if counts.max() > most:
         raise ValueError(
             f"sizes must be at most {most}, the training rows that every fold can spare"
         )
 
-    on_train, on_test = np.empty((2, len(counts), len(split)))
+    on_train, on_test = np.zeros((2, len(counts), len(split)))
+    too_few = 0
     for fold, (train, test) in enumerate(progress(split, "Folds")):
         order = _shuffled(train, task, rng)
-        for k, count in enumerate(counts):
-            rows = np.sort(order[:count])
+        for k in np.flatnonzero(counts > too_few):
+            rows = np.sort(order[: counts[k]])
             try:
-                model = learn(*task.take(rows))
-            except ValueError as error:
-                error.add_note(f"The learner had only {count} rows; see `sizes`.")
-                raise
-            on_train[k, fold] = task.error(model, rows)
-            on_test[k, fold] = task.error(model, test)
-    return LearningCurve(sizes=counts, fold_train=on_train, fold_test=on_test)
+                model = task.train(learn, rows)
+                on_train[k, fold] = task.error(model, rows)
+                on_test[k, fold] = task.error(model, test)
+            except (ValueError, ConvergenceError) as error:
+                if sizes is not None or counts[k] == most:
+                    error.add_note(f"The learner had only {counts[k]} rows (`sizes`).")
+                    raise
+                too_few = counts[k]
+    on_test *= split.emphasis(task.weights)
+    fitted = counts > too_few
+    return LearningCurve(
+        sizes=counts[fitted], fold_train=on_train[fitted], fold_test=on_test[fitted]
+    )
 
 
 def simulated_learning_curve(

@@ -20,7 +20,8 @@ from riskmin.inputs.arrays import (
     as_vector,
     read_only,
 )
-from riskmin.inputs.data import Names, check_new_features, column_names
+from riskmin.inputs.data import check_new_features
+from riskmin.inputs.frames import Names, column_names
 from riskmin.losses import Gaussian, Noise
 
 _GRID = Grid()

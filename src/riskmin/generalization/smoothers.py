@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from riskmin.generalization.decomposition import Decomposition, predict
 from riskmin.generalization.problems import Problem, check_test_inputs, require_problem
 from riskmin.inputs.arrays import Matrix, Vector, as_matrix, read_only, require_finite
-from riskmin.inputs.data import column_names
+from riskmin.inputs.frames import column_names
 from riskmin.learners import Learner, as_function
 from riskmin.progress import progress
 from riskmin.tables import Table

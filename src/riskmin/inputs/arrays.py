@@ -12,6 +12,8 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from riskmin.inputs.frames import column_names, columns, is_frame, is_pandas, is_plain
+
 Array: TypeAlias = NDArray[np.float64]
 Vector: TypeAlias = NDArray[np.float64]
 Matrix: TypeAlias = NDArray[np.float64]
@@ -23,11 +25,6 @@ EPSILON = float(np.finfo(np.float64).eps)
 
 _Scalar = TypeVar("_Scalar", bound=np.generic)
 _REAL_KINDS = "biuf"
-
-
-def is_pandas(values: object) -> bool:
-    """Tell whether this is a Series or a DataFrame, without importing pandas."""
-    return hasattr(values, "iloc")
 
 
 def read_only(values: NDArray[_Scalar]) -> NDArray[_Scalar]:
@@ -49,6 +46,10 @@ def to_numpy(values: Any, name: str) -> NDArray[Any]:
     """Convert to an array of whatever type fits, refusing masked or ragged input."""
     if type(values) is np.ndarray:
         return values
+    if hasattr(type(values), "toarray"):
+        raise ValueError(
+            f"{name} is sparse, and riskmin needs it dense: pass {name}.toarray()"
+        )
     if isinstance(values, np.ma.MaskedArray) and np.ma.is_masked(values):
         raise ValueError(f"{name} has masked (missing) values: drop or fill them")
     try:
@@ -61,7 +62,7 @@ def to_float(values: Any, name: str) -> Array:
     """Convert real numbers to float64; missing values become NaN."""
     if type(values) is np.ndarray and values.dtype == np.float64:
         return values
-    if is_pandas(values) and values.ndim == 2:
+    if is_frame(values):
         return _frame_to_float(values, name)
     array = to_numpy(values, name)
     if array.dtype.kind in _REAL_KINDS:
@@ -75,13 +76,11 @@ def to_float(values: Any, name: str) -> Array:
 
 
 def _frame_to_float(frame: Any, name: str) -> Matrix:
-    kinds = frame.dtypes
-    if all(isinstance(kind, np.dtype) and kind.kind in _REAL_KINDS for kind in kinds):
+    if is_plain(frame):
         return np.asarray(frame.to_numpy(dtype=np.float64))
-    matrix = np.empty(frame.shape, order="F")
-    for j, (label, column) in enumerate(frame.items()):
-        matrix[:, j] = to_float(column, f"{name} (column {label!r})")
-    return matrix
+    named = zip(columns(frame, name), column_names(frame, name) or (), strict=True)
+    converted = [to_float(part, f"{name} (column {label!r})") for part, label in named]
+    return np.array(converted).reshape(frame.shape[::-1]).T
 
 
 def _object_to_float(value: object, name: str) -> float:
@@ -97,7 +96,7 @@ def _object_to_float(value: object, name: str) -> float:
 
 
 def require_finite(
-    array: Array, name: str, columns: tuple[str, ...] | None = None
+    array: Array, name: str, names: tuple[str, ...] | None = None
 ) -> None:
     """Refuse NaN and infinity, saying where the first one is."""
     finite = np.isfinite(array)
@@ -109,23 +108,24 @@ def require_finite(
     if array.ndim == 1:
         place = f" at position {first[0]}"
     elif array.ndim == 2:
-        column = repr(columns[first[1]]) if columns else first[1]
+        column = repr(names[first[1]]) if names else first[1]
         place = f" in row {first[0]}, column {column}"
     raise ValueError(f"{name} must be finite, but contains {cause}{place}")
 
 
-def require_same_rows(X: Any, other: Any, name: str) -> None:
+def require_same_rows(X: Any, other: Any, name: str, *, first: str = "X") -> None:
     """Refuse a per-row argument whose length or pandas index is not that of X."""
     if len(X) != len(other):
         raise ValueError(
-            f"X and {name} must have the same number of rows, "
-            f"but X has {len(X)} and {name} has {len(other)}"
+            f"{first} and {name} must have the same number of rows, "
+            f"but {first} has {len(X)} and {name} has {len(other)}"
         )
     # Pairing by label and pairing by position are each wrong for someone: ask.
     if is_pandas(X) and is_pandas(other) and not X.index.equals(other.index):
         raise ValueError(
-            f"X and {name} have different indexes: pass {name}.loc[X.index] to pair "
-            f"rows by label, or {name}.to_numpy() to pair them by position"
+            f"{first} and {name} have different indexes: pass "
+            f"{name}.loc[{first}.index] to pair rows by label, or {name}.to_numpy() "
+            "to pair them by position"
         )
 
 

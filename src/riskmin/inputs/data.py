@@ -1,29 +1,50 @@
 """The one input check that every fitter runs."""
 
 import math
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from riskmin.inputs.arrays import (
+    EPSILON,
     Array,
     Indices,
     Matrix,
     Vector,
-    as_matrix,
     as_vector,
     flatten_column,
-    is_pandas,
     require_finite,
     require_same_rows,
     shape_as_matrix,
     to_float,
-    to_numpy,
 )
+from riskmin.inputs.frames import (
+    Names,
+    column_labels,
+    column_names,
+    column_types,
+    is_frame,
+    select_columns,
+)
+from riskmin.inputs.labels import check_labels, encode_classes, encode_two_classes
 
-Names: TypeAlias = tuple[str, ...] | None
+__all__ = [
+    "LARGEST",
+    "SMALLEST",
+    "Data",
+    "Names",
+    "check_class_data",
+    "check_data",
+    "check_features",
+    "check_labelled_data",
+    "check_lams",
+    "check_new_features",
+    "check_rows",
+    "column_labels",
+]
 
 # Fitters square the data, and a float64 holds about 1e-308 to 1e308.
 LARGEST = 1e140
@@ -39,50 +60,100 @@ class Data:
     X : ndarray of shape (n, d)
         Finite float64 features.
     y : ndarray of shape (n,)
-        Finite float64 targets; −1 or +1 for a classifier.
+        Finite float64 targets. Two classes are −1 and +1; K classes are 0 to K − 1.
     names : tuple of str, or None
         The column names, if X came with any.
+    weights : ndarray of shape (n,), or None
+        What multiplies each row's loss. All are positive: rows of weight zero are gone.
+    offset : ndarray of shape (n,), or None
+        A known term in each row's linear predictor.
+    kept : ndarray of shape (n,), or None
+        Where these rows stood among the caller's, if any were dropped for their weight.
+    precision : float or ndarray of shape (d,)
+        The machine epsilon of the type in which each column arrived.
     """
 
     X: Matrix
     y: Vector
     names: Names = None
+    weights: Vector | None = None
+    offset: Vector | None = None
+    kept: Indices | None = None
+    precision: Vector | float = EPSILON
 
-    def take(self, rows: Indices) -> "Data":
-        """Copy out some of the rows."""
-        return Data(self.X[rows], self.y[rows], self.names)
+    @property
+    def total_weight(self) -> float:
+        """The sum of the weights, which without any is the number of rows."""
+        return len(self.y) if self.weights is None else float(self.weights.sum())
+
+    def mean(self, values: Array) -> Array:
+        """Average over the last axis, which runs along the rows, by their weights."""
+        total = values.sum(axis=-1) if self.weights is None else values @ self.weights
+        return np.asarray(total / self.total_weight)
+
+    def take(self, rows: Indices | slice) -> "Data":
+        """Return some of the rows, each with its weight and offset."""
+        weights = None if self.weights is None else self.weights[rows]
+        offset = None if self.offset is None else self.offset[rows]
+        X, y = self.X[rows], self.y[rows]
+        return Data(X, y, self.names, weights, offset, precision=self.precision)
 
 
-def check_data(X: ArrayLike, y: ArrayLike) -> Data:
+def check_data(
+    X: ArrayLike,
+    y: ArrayLike,
+    weights: ArrayLike | None = None,
+    offset: ArrayLike | None = None,
+) -> Data:
     """Check the features and real targets of a regression."""
+    return check_rows(X, y, weights, offset, _check_targets)
+
+
+def check_labelled_data(
+    X: ArrayLike,
+    y: ArrayLike,
+    weights: ArrayLike | None = None,
+    offset: ArrayLike | None = None,
+) -> tuple[Data, NDArray[Any]]:
+    """Check two-valued labels. Return data with y = ±1, and the sorted classes."""
+    data = check_rows(X, y, weights, offset, check_labels)
+    signs, classes = encode_two_classes(data.y)
+    return replace(data, y=signs), classes
+
+
+def check_class_data(
+    X: ArrayLike, y: ArrayLike, weights: ArrayLike | None = None
+) -> tuple[Data, NDArray[Any]]:
+    """Check labels of K classes. Return data with y = 0, …, K − 1, and the classes."""
+    data = check_rows(X, y, weights, None, check_labels)
+    positions, classes = encode_classes(data.y)
+    return replace(data, y=positions), classes
+
+
+def check_rows(
+    X: ArrayLike,
+    y: ArrayLike,
+    weights: ArrayLike | None,
+    offset: ArrayLike | None,
+    check_y: Callable[[ArrayLike, str], NDArray[Any]],
+) -> Data:
+    """Check all that is given row by row, and drop the rows of weight zero."""
     features, names = check_features(X)
-    targets = flatten_column(to_float(y, "y"), "y")
-    _require_squarable(targets, "y", None)
-    require_same_rows(X, y, "y")
-    return Data(features, targets, names)
-
-
-def check_labelled_data(X: ArrayLike, y: ArrayLike) -> tuple[Data, NDArray[Any]]:
-    """Check features and two-valued labels.
-
-    Returns the data with labels −1 and +1, and the two classes in sorted order.
-    The class that sorts last is +1.
-    """
-    features, names = check_features(X)
-    labels = check_labels(y, "y")
-    require_same_rows(X, y, "y")
-    # Sorting every label, as np.unique does, would take longer than a step of the fit.
-    classes = np.sort(labels[[0, (labels != labels[0]).argmax()]])
-    # A label that equals neither class gives 0; so does one that equals both.
-    signs = np.subtract(labels == classes[1], labels == classes[0], dtype=np.float64)
-    if np.count_nonzero(signs) < len(signs):
-        classes = np.unique(labels)
-        shown = ", ".join(map(repr, classes[:4].tolist()))
-        raise ValueError(
-            f"y must have exactly two classes, but has {len(classes)}: "
-            f"{shown}{', …' if len(classes) > 4 else ''}"
-        )
-    return Data(features, signs, names), classes
+    data = Data(
+        features,
+        check_y(y, "y"),
+        names,
+        None if weights is None else _check_weights(weights),
+        None if offset is None else _check_targets(offset, "offset"),
+        precision=_precision(X),
+    )
+    for name, given in [("y", y), ("weights", weights), ("offset", offset)]:
+        if given is not None:
+            require_same_rows(X, given, name)
+    if data.weights is None or data.weights.all():
+        return data
+    kept = np.flatnonzero(data.weights)
+    return replace(data.take(kept), kept=kept)
 
 
 def check_features(X: ArrayLike) -> tuple[Matrix, Names]:
@@ -91,29 +162,6 @@ def check_features(X: ArrayLike) -> tuple[Matrix, Names]:
     features = shape_as_matrix(to_float(X, "X"), "X")
     _require_squarable(features, "X", names)
     return features, names
-
-
-def check_labels(values: ArrayLike, name: str) -> NDArray[Any]:
-    """Check one label per row: all numbers or all text, and none missing."""
-    labels = flatten_column(to_numpy(values, name), name)
-    if labels.dtype.kind == "U" and not isinstance(values, np.ndarray):
-        # NumPy would quietly turn the NaN in ["a", nan] into the text "nan".
-        _require_one_kind(np.array(values, dtype=object).ravel(), name)
-    elif labels.dtype.kind == "O":
-        _require_one_kind(labels, name)
-    elif labels.dtype.kind in "fc":
-        as_vector(labels, name)
-    elif labels.dtype.kind in "mM" and np.isnat(labels).any():
-        raise ValueError(f"{name} contains NaT (a missing value)")
-    return labels
-
-
-def _require_one_kind(labels: NDArray[Any], name: str) -> None:
-    is_text = np.array([isinstance(label, str) for label in labels])
-    if not is_text.all():
-        require_finite(to_float(np.where(is_text, 0, labels), name), name)
-        if is_text.any():
-            raise ValueError(f"{name} mixes text and numbers, which cannot be sorted")
 
 
 def check_lams(lams: ArrayLike) -> Vector:
@@ -128,10 +176,11 @@ def check_new_features(X: Any, names: Names, d: int) -> Matrix:
     """Check rows to predict for, putting named columns in their training order."""
     given = column_names(X)
     if names is not None and given is not None and given != names:
-        if X.ndim == 1 and d > 1:
+        if not is_frame(X) and d > 1:
             raise ValueError(f"X must have {d} columns, but is a single Series")
-        X = _select_columns(X, given, names)
-    features = as_matrix(X, "X")
+        X, given = select_columns(X, names), names
+    features = shape_as_matrix(to_float(X, "X"), "X")
+    require_finite(features, "X", given)
     if features.shape[1] != d:
         raise ValueError(
             f"X must have {d} column(s), as in training, but has shape "
@@ -140,35 +189,43 @@ def check_new_features(X: Any, names: Names, d: int) -> Matrix:
     return features
 
 
-def _select_columns(X: Any, given: tuple[str, ...], names: tuple[str, ...]) -> Any:
-    position = {name: j for j, name in enumerate(given)}
-    if missing := [name for name in names if name not in position]:
-        raise ValueError(f"X lacks columns that the model was fitted on: {missing}")
-    if len(position) < len(given) or len(set(names)) < len(names):
-        raise ValueError("X has repeated column names, which cannot be matched up")
-    return X.iloc[:, [position[name] for name in names]]
+def _check_targets(values: ArrayLike, name: str) -> Vector:
+    targets = flatten_column(to_float(values, name), name)
+    _require_squarable(targets, name, None)
+    return targets
 
 
-def column_names(X: Any) -> Names:
-    """Read the names of a DataFrame's columns, or the name of a Series."""
-    if not is_pandas(X):
-        return None
-    if X.ndim == 2:
-        return tuple(map(str, X.columns.tolist()))
-    return None if X.name is None else (str(X.name),)
+def _check_weights(values: ArrayLike) -> Vector:
+    weights = _check_targets(values, "weights")
+    if weights.min() < 0:
+        raise ValueError(
+            f"weights must not be negative, but are {weights.min():g} "
+            f"at position {weights.argmin()}"
+        )
+    if not weights.any():
+        raise ValueError("weights are all zero, which leaves no rows to fit")
+    return weights
 
 
-def column_labels(names: Names, d: int) -> tuple[str, ...]:
-    """Name the columns for display: their own names, or else x0, x1, …."""
-    return names or tuple(f"x{j}" for j in range(d))
+def _precision(X: Any) -> Vector | float:
+    """Say how finely X was rounded: converting it to float64 adds no digits."""
+    if is_frame(X):
+        return np.array([_epsilon(kind) for kind in column_types(X)])
+    return _epsilon(getattr(X, "dtype", None))
 
 
-def _require_squarable(array: Array, name: str, columns: Names) -> None:
+def _epsilon(kind: object) -> float:
+    if isinstance(kind, np.dtype) and kind.kind == "f" and kind.itemsize < 8:
+        return float(np.finfo(kind).eps)
+    return EPSILON
+
+
+def _require_squarable(array: Array, name: str, names: Names) -> None:
     """Refuse NaN, infinity and extreme magnitudes, in one pass if all is well."""
     flat = array.ravel(order="K")
     if SMALLEST < math.sqrt(np.vdot(flat, flat)) < LARGEST:
         return
-    require_finite(array, name, columns)
+    require_finite(array, name, names)
     largest = np.abs(flat).max()
     if largest > LARGEST or 0 < largest < SMALLEST:
         raise ValueError(

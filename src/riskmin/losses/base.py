@@ -6,7 +6,8 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from riskmin.inputs.arrays import Array, is_pandas, require_same_rows, to_float
+from riskmin.inputs.arrays import Array, require_same_rows, to_float
+from riskmin.inputs.frames import is_pandas
 
 
 class Loss(ABC):

@@ -9,7 +9,7 @@ from riskmin.inputs.arrays import Indices, Matrix, Vector
 from riskmin.linear.result import Fit
 from riskmin.losses import Loss
 from riskmin.progress import progress
-from riskmin.validation.folds import Folds
+from riskmin.validation.folds import Folds, Partition
 
 # From this many cells, half the folds give ample precision in half the time.
 LARGE = 500_000
@@ -27,7 +27,7 @@ def inner_folds(X: Matrix, origins: Indices, strata: Vector | None = None) -> In
     return _deal(origins, 5 if X.size < LARGE else 3, strata).labels
 
 
-def _deal(origins: Indices, count: int, strata: Vector | None) -> Folds:
+def _deal(origins: Indices, count: int, strata: Vector | None) -> Partition:
     """Deal shuffled rows into folds like cards, so that each fold has every class.
 
     Rows with one origin make one card: a row is not held out if its copy is fitted.
@@ -41,7 +41,7 @@ def _deal(origins: Indices, count: int, strata: Vector | None) -> Folds:
         count = min(count, int(np.bincount(classes).min()))
     labels = np.empty(len(first), dtype=np.intp)
     labels[order] = np.arange(len(first)) % count
-    return Folds(labels[card], count)
+    return Partition(labels[card], count)
 
 
 def learning_curve_at(

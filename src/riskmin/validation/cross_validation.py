@@ -22,13 +22,16 @@ class CrossValidation(Result):
     Attributes
     ----------
     fold_errors : ndarray of shape (folds,)
-        The mean loss on each fold, of the model fitted to the other folds.
+        The mean loss on each fold, of the model fitted to its training rows.
     loss : str
         The name of the loss.
+    scheme : str
+        How the rows were split, such as ``"10-fold"``.
     """
 
     fold_errors: Vector
     loss: str
+    scheme: str
 
     @property
     def error(self) -> float:
@@ -42,7 +45,7 @@ class CrossValidation(Result):
 
     def table(self) -> Table:
         """Give the error and its standard error."""
-        title = f"{len(self.fold_errors)}-fold cross-validation"
+        title = f"{self.scheme.capitalize()} cross-validation"
         row = (self.loss, self.error, self.stderr)
         return Table(title, ["loss", "error", "std. error"], [row])
 
@@ -53,6 +56,7 @@ def cross_validate(
     y: ArrayLike,
     *,
     folds: FoldsLike = 10,
+    weights: ArrayLike | None = None,
     loss: str | Loss = "squared",
     rng: Seed = 0,
 ) -> CrossValidation:
@@ -64,11 +68,14 @@ def cross_validate(
         A function ``(X, y)`` that returns something with ``predict``. Any scaling or
         choice of features belongs inside it, where it sees only training rows.
     X : array_like of shape (n, d) or (n,)
-        The features. A DataFrame reaches the learner as a DataFrame.
+        The features. A data frame reaches the learner as a frame of the same library.
     y : array_like of shape (n,) or (n, 1)
         The targets or labels.
-    folds : int, "loo" or array_like of shape (n,), default 10
-        A number of shuffled folds, leave-one-out, or a fold label per row.
+    folds : int, default 10
+        A number of shuffled folds, or anything else that ``make_folds`` reads.
+    weights : array_like of shape (n,), optional
+        What multiplies each row's loss, in training and in testing. The learner gets
+        them as ``weights=``, or if it is an estimator as ``sample_weight=``.
     loss : {"squared", "absolute", "huber", "log", "zero_one"} or Loss
         How a prediction is scored. ``"log"`` needs ``predict_proba``.
     rng : int or numpy.random.Generator, default 0
@@ -86,13 +93,15 @@ def cross_validate(
     >>> result.fold_errors.round(6), round(result.error, 6)
     (array([9.  , 2.25, 9.  ]), 6.75)
     """
-    learn, task = as_function(learner), check_task(X, y, loss)
-    errors: list[float] = []
-    for train, test in progress(make_folds(folds, X, rng=rng), "Folds"):
+    learn, task = as_function(learner), check_task(X, y, loss, weights)
+    split = make_folds(folds, X, y, rng=rng, kept=task.kept)
+    errors = np.empty(len(split))
+    for fold, (train, test) in enumerate(progress(split, "Folds")):
         try:
-            model = learn(*task.take(train))
+            model = task.train(learn, train)
         except ValueError as error:
-            error.add_note(f"Raised on the training rows of fold {len(errors)}.")
+            error.add_note(f"Raised on the training rows of fold {fold}.")
             raise
-        errors.append(task.error(model, test))
-    return CrossValidation(fold_errors=np.array(errors), loss=task.loss.name)
+        errors[fold] = task.error(model, test)
+    errors *= split.emphasis(task.weights)
+    return CrossValidation(fold_errors=errors, loss=task.loss.name, scheme=split.name)

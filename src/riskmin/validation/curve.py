@@ -18,6 +18,8 @@ def standard_error(fold_errors: Array) -> Array:
     Folds share training rows, so this is the customary guide, not an exact figure.
     """
     count = fold_errors.shape[-1]
+    if count == 1:
+        return np.full(fold_errors.shape[:-1], np.nan)
     return np.asarray(fold_errors.std(axis=-1, ddof=1) / count**0.5)
 
 

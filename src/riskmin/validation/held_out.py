@@ -16,7 +16,7 @@ from riskmin.numerics.moments import (
     moments_by_label,
 )
 from riskmin.numerics.spectrum import MARGIN
-from riskmin.validation.folds import Folds
+from riskmin.validation.folds import Folds, Partition
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +77,8 @@ def hold_out(data: Data, test: Indices, total: Moments | None) -> Fold:
 
 def measure_folds(data: Data, split: Folds) -> tuple[Moments | None, Iterator[Fold]]:
     """Return the moments of all rows, or ``None`` for wide data, and the folds."""
+    if not isinstance(split, Partition):
+        raise ValueError("folds must train on all the rows that they do not test")
     n, d = data.X.shape
     if len(split) * (d + 2) <= n:
         # The folds' moments take less room than X, and add up to the total.

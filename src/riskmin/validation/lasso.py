@@ -71,7 +71,7 @@ def lasso_cv(
     """
     data = check_data(X, y)
     grid = None if lams is None else check_lams(lams)
-    split = make_folds(folds, X, rng=rng)
+    split = make_folds(folds, X, y, rng=rng)
     options = {"intercept": intercept, "standardize": standardize}
     total, held_out = measure_folds(data, split)
     whole = prepare(data, total, **options)
@@ -91,7 +91,7 @@ def lasso_cv(
             X,
             y,
             longer,
-            folds=split.labels,
+            folds=split,
             intercept=intercept,
             standardize=standardize,
         )

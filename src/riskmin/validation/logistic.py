@@ -64,7 +64,7 @@ def logistic_cv(
     1.0
     """
     data, classes = check_labelled_data(X, y)
-    split = make_folds(folds, X, rng=rng)
+    split = make_folds(folds, X, y, rng=rng)
     options = {"intercept": intercept, "standardize": standardize}
     grid = _default_grid(center(data, **options)) if lams is None else check_lams(lams)
 

@@ -75,7 +75,7 @@ def ridge_cv(
     """
     data = check_data(X, y)
     grid = None if lams is None else check_lams(lams)
-    split = make_folds(folds, X, rng=rng)
+    split = make_folds(folds, X, y, rng=rng)
     intercept = as_flag(intercept, "intercept")
     options = {"intercept": intercept, "standardize": standardize}
     total, held_out = measure_folds(data, split)
@@ -84,14 +84,14 @@ def ridge_cv(
         grid = default_lams(spectrum.singular_values)
 
     scorer = _FoldScorer(data, grid, **options)
-    if len(split) == len(data.y) and not standardize:
+    if split.leaves_one_out and not standardize:
         errors, refit = leave_one_out_errors(
             spectrum, data.y, grid, intercept=intercept
         )
         for row in progress(refit, "Rows"):
             errors[:, row] = scorer(hold_out(data, np.array([row]), total))
         if not isinstance(folds, str):
-            errors = errors[:, np.argsort(split.labels)]
+            errors = errors[:, np.concatenate(list(split.tests()))]
     else:
         shown = progress(held_out, "Folds", total=len(split))
         errors = np.column_stack([scorer(fold) for fold in shown])
@@ -101,7 +101,7 @@ def ridge_cv(
             X,
             y,
             longer,
-            folds=split.labels,
+            folds=split,
             intercept=intercept,
             standardize=standardize,
         )

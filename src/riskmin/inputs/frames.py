@@ -1,0 +1,97 @@
+"""Data frames from pandas, polars and Arrow, read alike through narwhals.
+
+narwhals is imported only once a frame turns up, so arrays never wait for it. pandas
+needs a few lines of its own: it alone has an index, and lets column names repeat.
+"""
+
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    import narwhals.stable.v2 as nw
+
+Names: TypeAlias = tuple[str, ...] | None
+
+
+def is_frame(values: object) -> bool:
+    """Tell whether this is a table with named columns, from any library."""
+    return hasattr(type(values), "columns")
+
+
+def is_pandas(values: object) -> bool:
+    """Tell whether this is a Series or a DataFrame, without importing pandas."""
+    return hasattr(type(values), "iloc")
+
+
+def is_plain(frame: Any) -> bool:
+    """Tell whether a frame holds NumPy's real types, and so converts in one piece."""
+    return is_pandas(frame) and all(
+        isinstance(kind, np.dtype) and kind.kind in "biuf" for kind in set(frame.dtypes)
+    )
+
+
+def column_names(X: Any, name: str = "X") -> Names:
+    """Read the names of a frame's columns, or the name of a series."""
+    if is_frame(X):
+        labels = X.columns.tolist() if is_pandas(X) else _wrap(X, name).columns
+        return tuple(map(str, labels))
+    label = getattr(X, "name", None)
+    return None if label in (None, "") else (str(label),)
+
+
+def column_labels(names: Names, d: int) -> tuple[str, ...]:
+    """Name the columns for display: their own names, or else x0, x1, …."""
+    return names or tuple(f"x{j}" for j in range(d))
+
+
+def columns(frame: Any, name: str = "X") -> list[Any]:
+    """Split a frame into its library's own series."""
+    return [column.to_native() for column in _wrap(frame, name).iter_columns()]
+
+
+def column_types(frame: Any) -> list[np.dtype[Any]]:
+    """Return the type that NumPy gives each column."""
+    if is_plain(frame):
+        return list(frame.dtypes)
+    return [np.asarray(column[:1]).dtype for column in columns(frame)]
+
+
+def select_columns(frame: Any, names: tuple[str, ...]) -> Any:
+    """Return the named columns in this order, leaving out any others."""
+    given = column_names(frame) or ()
+    position = {name: j for j, name in enumerate(given)}
+    if missing := [name for name in names if name not in position]:
+        raise ValueError(f"X lacks columns that the model was fitted on: {missing}")
+    if len(position) < len(given) or len(set(names)) < len(names):
+        raise ValueError("X has repeated column names, which cannot be matched up")
+    chosen = [position[name] for name in names]
+    if is_pandas(frame):
+        return frame.iloc[:, chosen]
+    return _wrap(frame, "X")[:, chosen].to_native()
+
+
+def take_rows(X: Any, rows: NDArray[np.intp]) -> Any:
+    """Copy out some rows. A frame stays a frame, of the same library."""
+    if is_pandas(X):
+        return X.iloc[rows]
+    return _wrap(X, "X")[rows].to_native() if is_frame(X) else X[rows]
+
+
+def _wrap(frame: Any, name: str) -> "nw.DataFrame[Any]":
+    import narwhals.stable.v2 as nw
+    from narwhals.exceptions import DuplicateError
+
+    if is_pandas(frame):
+        frame = frame.set_axis(range(frame.shape[1]), axis="columns")
+    try:
+        wrapped: nw.DataFrame[Any] = nw.from_native(frame, eager_only=True)
+    except DuplicateError:
+        raise ValueError(f"{name} has repeated column names: rename them") from None
+    except TypeError:
+        raise ValueError(
+            f"{name} must be a pandas, polars or Arrow table held in memory, but is a "
+            f"{type(frame).__name__}; if it is lazy, pass {name}.collect()"
+        ) from None
+    return wrapped
