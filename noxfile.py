@@ -133,7 +133,7 @@ def gallery(session: nox.Session) -> None:
 @nox.session(default=False)
 def equations(session: nox.Session) -> None:
     """Check the equations of all chapters, or of the pages given, without Sphinx."""
-    install(session, "equations")
+    install(session)
     session.run("python", "-m", "riskmin.equations", *session.posargs)
 
 
@@ -157,6 +157,8 @@ def oldest(session: nox.Session) -> None:
 def bench(session: nox.Session) -> None:
     """Time each fitter beside its peers, into docs/reference/speed.json."""
     install(session, "bench")
+    # skglm needs Numba, which may hold NumPy back, so it stays out of the pins.
+    session.install("numba>=0.61", "skglm")
     # adelie pins NumPy below 2, but runs on 2. It imports IPython.
     session.install("--constraint", CONSTRAINTS, "ipython")
     session.install("--no-deps", "adelie")
@@ -180,11 +182,12 @@ def doctest(session: nox.Session) -> None:
 
 @nox.session
 def lint(session: nox.Session) -> None:
-    """Run ruff on all code, and strict mypy on the package."""
+    """Run ruff on all code; check the package's types and the order of its imports."""
     install(session, "lint")
     session.run("ruff", "check")
     session.run("ruff", "format", "--check")
     session.run("mypy")
+    session.run("lint-imports", "--no-logo")
 
 
 @nox.session(default=False, venv_backend="uv")

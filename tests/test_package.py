@@ -76,9 +76,26 @@ def test_the_command_works_from_a_wheel(tmp_path):
         assert b"<svg" in (tmp_path / f"{name}.html").read_bytes()
 
 
-def test_import_loads_only_numpy_and_scipy(tmp_path):
-    code = "import sys, riskmin; print(*sys.modules)"
-    loaded = set(run(sys.executable, "-c", code, cwd=tmp_path).split())
+def modules_loaded_by(code, tmp_path):
+    script = f"import sys, riskmin as rm; {code}; print(*sys.modules)"
+    return set(run(sys.executable, "-c", script, cwd=tmp_path).split())
+
+
+HEAVY = {"matplotlib", "narwhals", "pandas", "statsmodels", "sklearn", "tqdm"}
+
+
+def test_a_fit_loads_only_numpy_and_scipy(tmp_path):
+    loaded = modules_loaded_by("rm.ridge_cv([1, 2, 4], [1, 3, 2], folds=3)", tmp_path)
     assert "riskmin.linear.ridge" in loaded
-    heavy = {"matplotlib", "pandas", "statsmodels", "sklearn", "tqdm", "lark", "mpmath"}
-    assert not loaded & (heavy | {"scipy.optimize", "scipy.stats"})
+    assert not loaded & (HEAVY | {"lark", "mpmath", "scipy.optimize", "scipy.stats"})
+
+
+def test_what_runs_in_a_browser_loads_without_scipy(tmp_path):
+    code = "import riskmin.equations; rm.losses.log(1), rm.optimize.Lasso([1], [1], 1)"
+    assert not modules_loaded_by(code, tmp_path) & (HEAVY | {"scipy"})
+
+
+def test_every_public_name_is_reached_from_the_package_alone(tmp_path):
+    names = "rm.linear.result.Fit, rm.validation.folds.make_folds, rm.plots.figure"
+    code = f"{names}, [getattr(rm, name) for name in rm.__all__]"
+    assert "sklearn" not in modules_loaded_by(code, tmp_path)
