@@ -1,5 +1,7 @@
 """The lasso, at one λ or along a grid."""
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -7,6 +9,7 @@ from riskmin.inputs.arrays import as_flag, as_nonnegative
 from riskmin.inputs.data import check_data, check_lams
 from riskmin.linear.result import Fit, Path
 from riskmin.linear.ridge import unpenalised
+from riskmin.penalties import L1
 from riskmin.solvers.sparse.lasso_problem import prepare
 
 
@@ -80,7 +83,7 @@ def lasso(
     else:
         problem = prepare(data, intercept=intercept, standardize=standardize)
         (coef,), (b,) = problem.solve(np.array([lam]))
-    return Fit(model="Lasso", coef=coef, intercept=b, names=data.names, lam=lam)
+    return Fit(model="Lasso", coef=coef, intercept=b, names=data.names, penalty=L1(lam))
 
 
 def lasso_path(
@@ -133,7 +136,11 @@ def lasso_path(
         zero = grid == 0
         coefs[zero], intercepts[zero] = unpenalised(data, intercept, standardize)
     return Path(
-        model="Lasso", lams=grid, coefs=coefs, intercepts=intercepts, names=data.names
+        penalty=L1(),
+        lams=grid,
+        coefs=coefs,
+        intercepts=intercepts,
+        make_fit=partial(Fit, model="Lasso", names=data.names),
     )
 
 

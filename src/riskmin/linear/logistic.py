@@ -15,10 +15,11 @@ from riskmin.inputs.data import Data, check_labelled_data
 from riskmin.linear.result import Fit
 from riskmin.numerics.centering import center, column_norms
 from riskmin.numerics.dependence import Dependence, find_dependence
+from riskmin.penalties import L2
 from riskmin.solvers.smooth.newton import Solution, solve
 from riskmin.solvers.smooth.objective import Curvature, Problem
 from riskmin.solvers.smooth.row_space import row_space, signed_rows
-from riskmin.solvers.smooth.separation import SeparationError, is_separated
+from riskmin.solvers.smooth.separation import is_separated, separation_error
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -150,7 +151,7 @@ class LogisticFitter:
             coef=coef,
             intercept=intercept,
             names=self.data.names,
-            lam=lam,
+            penalty=L2(lam),
             stderr=stderr,
             intercept_stderr=intercept_stderr,
             classes=classes,
@@ -169,7 +170,7 @@ class LogisticFitter:
             solution = solve(problem, self.latest, patient=patient)
             doubtful = not solution.converged or (lam == 0 and solution.may_be_runaway)
             if doubtful and self._is_separated(solution.margins):
-                raise SeparationError.at(lam)
+                raise separation_error(lam)
             if solution.converged:
                 self.latest = solution
                 return solution

@@ -1,14 +1,17 @@
 """What the fitters return: one fit, or a path of fits along λ."""
 
 import operator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from riskmin.inputs.arrays import Matrix, Vector, read_only
+from riskmin.inputs.arrays import Array, Matrix, Vector, read_only
 from riskmin.inputs.data import Names, check_new_features, column_labels
+from riskmin.losses import Loss
+from riskmin.penalties import L1, L2, Penalty
 from riskmin.tables import Table, Tabular
 
 
@@ -42,8 +45,12 @@ class Fit(Result):
         The intercept b; zero if none was fitted.
     names : tuple of str, or None
         The column names, if X had any.
-    lam : float or None
-        The penalty λ, for a method that has one.
+    loss : Loss or None
+        The loss that was minimised.
+    penalty : Penalty or None
+        The penalty that was added to it.
+    has_intercept : bool
+        Whether b was fitted.
     stderr : ndarray of shape (d,), or None
         The standard error of each weight, where the method defines one.
     intercept_stderr : float or None
@@ -67,31 +74,62 @@ class Fit(Result):
     coef: Vector
     intercept: float
     names: Names = None
-    lam: float | None = None
+    loss: Loss | None = None
+    penalty: Penalty | None = None
+    has_intercept: bool = True
     stderr: Vector | None = None
     intercept_stderr: float | None = None
 
+    @property
+    def lam(self) -> float | None:
+        """The strength λ of the penalty, if that is ``L1`` or ``L2``."""
+        return self.penalty.lam if isinstance(self.penalty, L1 | L2) else None
+
     def linear_predictor(self, X: ArrayLike) -> Vector:
-        """Return Xw + b, of shape (m,), for X of shape (m, d)."""
-        features = check_new_features(X, self.names, len(self.coef))
-        return features @ self.coef + self.intercept
+        """Return the scores Xw + b, of shape (m,), for X of shape (m, d)."""
+        features = check_new_features(X, self.names, self.coef.shape[-1])
+        return features @ self.coef.T + self.intercept
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """Predict one target per row of X. Named columns are matched by name."""
-        return self.linear_predictor(X)
+        return self._predict_from(self.linear_predictor(X))
+
+    def _predict_from(self, scores: Array) -> NDArray[Any]:
+        return scores
 
     def table(self) -> Table:
         """List the estimates, with their standard errors if there are any."""
-        terms = ["intercept", *column_labels(self.names, len(self.coef))]
-        columns: dict[str, list[Any]] = {
-            "term": terms,
-            "estimate": [self.intercept, *self.coef],
-        }
+        columns = {"estimate": (self.intercept, self.coef)}
         if self.stderr is not None:
-            first = "" if self.intercept_stderr is None else self.intercept_stderr
-            columns["std. error"] = [first, *self.stderr]
-        title = self.model if self.lam is None else f"{self.model}, λ = {self.lam:.6g}"
-        return Table(title, list(columns), list(zip(*columns.values(), strict=True)))
+            columns["std. error"] = (self.intercept_stderr or 0.0, self.stderr)
+        return self._table_of(columns)
+
+    def _table_of(self, columns: dict[str, tuple[float, Vector]]) -> Table:
+        """Lay out columns that each hold a number for b and a number for each wⱼ."""
+        terms = ["intercept", *column_labels(self.names, self.coef.shape[-1])]
+        rows = list(zip(terms, *([b, *w] for b, w in columns.values()), strict=True))
+        title = self.model
+        if self.lam is not None:
+            title += f", λ = {self.lam:.6g}"
+        elif self.penalty is not None:
+            title += f", l1 = {self.penalty.l1:.6g}, l2 = {self.penalty.l2:.6g}"
+        return Table(title, ["term", *columns], rows[not self.has_intercept :])
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class ClassifierFit(Fit):
+    """A fitted classifier for two classes: a positive score means ``classes[1]``.
+
+    Attributes
+    ----------
+    classes : ndarray of shape (2,)
+        The two labels, in sorted order.
+    """
+
+    classes: NDArray[Any]
+
+    def _predict_from(self, scores: Array) -> NDArray[Any]:
+        return self.classes[(scores > 0).astype(np.intp)]
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -102,16 +140,16 @@ class Path(Result):
 
     Attributes
     ----------
-    model : str
-        The method's name, such as ``"Ridge"``.
+    penalty : Penalty
+        What each λ multiplies.
     lams : ndarray of shape (k,)
-        The penalties, in the order given.
+        The values of λ, in the order given.
     coefs : ndarray of shape (k, d)
-        One row of weights per λ, in the units of the data.
+        One row of weights per λ, in the units of the data; (k, K, d) for softmax.
     intercepts : ndarray of shape (k,)
         One intercept per λ.
-    names : tuple of str, or None
-        The column names, if X had any.
+    make_fit : callable
+        Makes a fit of this model from a ``coef``, an ``intercept`` and a ``penalty``.
 
     Examples
     --------
@@ -124,33 +162,46 @@ class Path(Result):
     5       2.35        1   1.1
     """
 
-    model: str
+    penalty: Penalty
     lams: Vector
     coefs: Matrix
     intercepts: Vector
-    names: Names = None
+    make_fit: Callable[..., Fit]
 
     def __len__(self) -> int:
         return len(self.lams)
 
     def __getitem__(self, index: int) -> Fit:
         index = operator.index(index)  # a slice would make a Fit of many rows
-        return Fit(
-            model=self.model,
+        return self.make_fit(
             coef=self.coefs[index],
             intercept=self.intercepts[index],
-            names=self.names,
-            lam=self.lams[index],
+            penalty=self.penalty * self.lams[index],
         )
 
-    def predict(self, X: ArrayLike) -> Matrix:
+    @property
+    def model(self) -> str:
+        """The method's name, such as ``"Ridge"``."""
+        return self[0].model
+
+    @property
+    def names(self) -> Names:
+        """The column names, if X had any."""
+        return self[0].names
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
         """Predict for X of shape (m, d): one row of m predictions per λ."""
-        features = check_new_features(X, self.names, self.coefs.shape[1])
-        return self.coefs @ features.T + self.intercepts[:, np.newaxis]
+        features = check_new_features(X, self.names, self.coefs.shape[-1])
+        scores = self.coefs @ features.T + self.intercepts[..., np.newaxis]
+        return self[0]._predict_from(np.moveaxis(scores, -1, 1))
 
     def table(self) -> Table:
         """List the intercept and the size of the weights at each λ."""
-        nonzero = np.count_nonzero(self.coefs, axis=1)
-        sizes = np.linalg.norm(self.coefs, axis=1)
-        rows = list(zip(self.lams, self.intercepts, nonzero, sizes, strict=True))
-        return Table(f"{self.model} path", ["λ", "intercept", "nonzero", "‖w‖₂"], rows)
+        coefs = self.coefs.reshape(len(self), -1)
+        columns: dict[str, NDArray[Any]] = {"λ": self.lams}
+        if self[0].has_intercept and self.intercepts.ndim == 1:
+            columns["intercept"] = self.intercepts
+        columns["nonzero"] = np.count_nonzero(coefs, axis=1)
+        columns["‖w‖₂"] = np.linalg.norm(coefs, axis=1)
+        rows = list(zip(*columns.values(), strict=True))
+        return Table(f"{self.model} path", list(columns), rows)

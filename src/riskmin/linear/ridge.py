@@ -1,5 +1,7 @@
 """Ridge regression, at one λ or along a grid."""
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -12,6 +14,7 @@ from riskmin.numerics.cholesky import plus_diagonal
 from riskmin.numerics.dependence import clearly_independent
 from riskmin.numerics.moments import measure
 from riskmin.numerics.spectrum import MARGIN, decompose
+from riskmin.penalties import L2
 
 GRID_SIZE = 100
 
@@ -70,7 +73,9 @@ def ridge(
         coef, b = unpenalised(data, intercept, standardize)
     else:
         coef, b = _penalised(data, lam, intercept, standardize)
-    return Fit(model="Ridge", coef=coef, intercept=float(b), names=data.names, lam=lam)
+    return Fit(
+        model="Ridge", coef=coef, intercept=float(b), names=data.names, penalty=L2(lam)
+    )
 
 
 def ridge_path(
@@ -121,7 +126,11 @@ def ridge_path(
         zero = grid == 0
         coefs[zero], intercepts[zero] = unpenalised(data, intercept, standardize)
     return Path(
-        model="Ridge", lams=grid, coefs=coefs, intercepts=intercepts, names=data.names
+        penalty=L2(),
+        lams=grid,
+        coefs=coefs,
+        intercepts=intercepts,
+        make_fit=partial(Fit, model="Ridge", names=data.names),
     )
 
 

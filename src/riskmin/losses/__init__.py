@@ -1,7 +1,8 @@
 """Losses, their derivatives, and the noise laws they stand for.
 
-A regression loss is a function of the residual y − f(x). A classification loss is a
-function of the margin y·f(x), with y in {−1, +1}.
+A loss L(y, f) is the price of the score f when the target is y. Most regression losses
+depend only on the residual y − f, and most classification losses on the margin y·f,
+with y in {−1, +1}. Those can be called on that one number.
 
 Examples
 --------
@@ -15,7 +16,7 @@ array([-1. ,  0.5])
 """
 
 from riskmin.losses.absolute_loss import Absolute, Laplace, absolute
-from riskmin.losses.base import Loss
+from riskmin.losses.base import Loss, ScalarLoss
 from riskmin.losses.exponential_loss import exponential
 from riskmin.losses.hinge_loss import hinge
 from riskmin.losses.huber_loss import HUBER_DELTA, Huber, HuberNoise
@@ -23,7 +24,10 @@ from riskmin.losses.log_loss import bernoulli_loss, log, sigmoid
 from riskmin.losses.margin import MarginLoss
 from riskmin.losses.names import by_name
 from riskmin.losses.noise import Noise
+from riskmin.losses.pinball_loss import Pinball
+from riskmin.losses.poisson_loss import Poisson, poisson
 from riskmin.losses.residual import ResidualLoss
+from riskmin.losses.softmax_loss import Softmax, softmax
 from riskmin.losses.squared_loss import Gaussian, Squared, squared
 from riskmin.losses.squared_margin_loss import squared_margin
 from riskmin.losses.zero_one_loss import zero_one
@@ -38,7 +42,11 @@ __all__ = [
     "Loss",
     "MarginLoss",
     "Noise",
+    "Pinball",
+    "Poisson",
     "ResidualLoss",
+    "ScalarLoss",
+    "Softmax",
     "Squared",
     "absolute",
     "bernoulli_loss",
@@ -46,7 +54,9 @@ __all__ = [
     "exponential",
     "hinge",
     "log",
+    "poisson",
     "sigmoid",
+    "softmax",
     "squared",
     "squared_margin",
     "zero_one",

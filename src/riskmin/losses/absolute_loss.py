@@ -23,6 +23,7 @@ class Absolute(ResidualLoss):
     """
 
     name = "absolute"
+    smooth = False
 
     def __call__(self, r: ArrayLike) -> Array:
         """Return ``|r|``."""

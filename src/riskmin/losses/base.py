@@ -11,30 +11,41 @@ from riskmin.inputs.frames import is_pandas
 
 
 class Loss(ABC):
-    """A loss as a function of one number, the residual or the margin.
+    """The price L(y, f) of giving the score f to a row whose target is y.
 
-    Calling it, or either derivative, acts on each entry of an array. At a kink of a
-    convex loss, ``derivative`` returns a subgradient.
+    To write your own, subclass ``ResidualLoss`` or ``MarginLoss``. The methods here act
+    on arrays of floats, row by row. A loss that only scores models needs ``of_model``
+    alone.
 
     Attributes
     ----------
     name : str
-        What the loss is called in results and messages.
+        What the loss is called in results and messages; by default, its class's name.
+    smooth : bool
+        Whether it is convex in f with a continuous slope, as Newton's method needs.
+    is_likelihood : bool
+        Whether it is minus a log-likelihood with no unknown scale. Its curvature at an
+        unpenalised fit then gives standard errors.
     """
 
     name: ClassVar[str]
+    smooth: ClassVar[bool] = True
+    is_likelihood: ClassVar[bool] = False
 
-    @abstractmethod
-    def __call__(self, values: ArrayLike, /) -> Array:
-        """Return the loss of each value."""
+    def __init_subclass__(cls) -> None:
+        cls.name = vars(cls).get("name", cls.__name__)
 
-    @abstractmethod
-    def derivative(self, values: ArrayLike, /) -> Array:
-        """Return the slope at each value."""
+    def value(self, y: Array, f: Array) -> Array:
+        """Return L(y, f)."""
+        raise NotImplementedError(f"loss {self.name!r} defines no value(y, f)")
 
-    @abstractmethod
-    def second_derivative(self, values: ArrayLike, /) -> Array:
-        """Return the curvature at each value."""
+    def slope(self, y: Array, f: Array) -> Array:
+        """Return ∂L/∂f; at a kink, a subgradient."""
+        raise NotImplementedError(f"loss {self.name!r} defines no slope(y, f)")
+
+    def curvature(self, y: Array, f: Array) -> Array:
+        """Return ∂²L/∂f²."""
+        raise NotImplementedError(f"loss {self.name!r} defines no curvature(y, f)")
 
     @abstractmethod
     def of_model(
@@ -58,6 +69,25 @@ class Loss(ABC):
         -------
         ndarray of shape (n,)
         """
+
+
+class ScalarLoss(Loss):
+    """A loss that depends on y and f through one number, the residual or the margin.
+
+    Calling it, or either derivative, acts on each entry of an array of those numbers.
+    """
+
+    @abstractmethod
+    def __call__(self, values: ArrayLike, /) -> Array:
+        """Return the loss of each value."""
+
+    @abstractmethod
+    def derivative(self, values: ArrayLike, /) -> Array:
+        """Return the slope at each value; at a kink, a subgradient."""
+
+    @abstractmethod
+    def second_derivative(self, values: ArrayLike, /) -> Array:
+        """Return the curvature at each value."""
 
 
 def floats(values: ArrayLike, name: str = "the argument") -> Array:

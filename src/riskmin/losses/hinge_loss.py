@@ -22,6 +22,7 @@ class Hinge(MarginLoss):
     """
 
     name = "hinge"
+    smooth = False
 
     def __call__(self, m: ArrayLike) -> Array:
         """Return max(0, 1 − m)."""

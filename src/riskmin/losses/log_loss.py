@@ -65,6 +65,7 @@ class Log(MarginLoss):
     """
 
     name = "log"
+    is_likelihood = True
 
     def __call__(self, m: ArrayLike) -> Array:
         """Return log(1 + exp(−m)), arranged so that the exponential cannot overflow."""
@@ -84,18 +85,23 @@ class Log(MarginLoss):
         self, model: Any, X: Any, y: ArrayLike, classes: ArrayLike | None = None
     ) -> Array:
         """Return minus the log of the probability given to each row's own label."""
-        labels = flat_targets(X, y)
-        classes = getattr(model, "classes_", classes)
-        classes = np.unique(labels) if classes is None else np.asarray(classes)
-        log_probabilities = _log_probabilities(model, X)
-        if log_probabilities.shape != (len(labels), len(classes)):
-            raise ValueError(
-                "the learner's predict_proba must return one column per class, shape "
-                f"{len(labels), len(classes)}, but returned {log_probabilities.shape}"
-            )
-        # A label that the model has never seen has probability 0.
-        is_own = labels[:, None] == classes
-        return 0 - floats(np.where(is_own, log_probabilities, -np.inf).max(axis=1))
+        return surprise(model, X, y, classes)
+
+
+def surprise(model: Any, X: Any, y: ArrayLike, classes: ArrayLike | None) -> Array:
+    """Return −log p of each row's label, under a model of any number of classes."""
+    labels = flat_targets(X, y)
+    classes = getattr(model, "classes_", getattr(model, "classes", classes))
+    classes = np.unique(labels) if classes is None else np.asarray(classes)
+    log_probabilities = _log_probabilities(model, X)
+    if log_probabilities.shape != (len(labels), len(classes)):
+        raise ValueError(
+            "the learner's predict_proba must return one column per class, shape "
+            f"{len(labels), len(classes)}, but returned {log_probabilities.shape}"
+        )
+    # A label that the model has never seen has probability 0.
+    is_own = labels[:, None] == classes
+    return 0 - floats(np.where(is_own, log_probabilities, -np.inf).max(axis=1))
 
 
 def _log_probabilities(model: Any, X: Any) -> Array:

@@ -2,21 +2,29 @@
 
 from riskmin.losses.absolute_loss import absolute
 from riskmin.losses.base import Loss
+from riskmin.losses.exponential_loss import exponential
+from riskmin.losses.hinge_loss import hinge
 from riskmin.losses.huber_loss import Huber
 from riskmin.losses.log_loss import log
+from riskmin.losses.poisson_loss import poisson
+from riskmin.losses.softmax_loss import softmax
 from riskmin.losses.squared_loss import squared
+from riskmin.losses.squared_margin_loss import squared_margin
 from riskmin.losses.zero_one_loss import zero_one
 
-_LOSSES = {loss.name: loss for loss in (squared, absolute, Huber(), log, zero_one)}
+_FOR_NUMBERS = squared, absolute, Huber(), poisson
+_FOR_LABELS = log, softmax, hinge, exponential, squared_margin, zero_one
+_LOSSES = {loss.name: loss for loss in (*_FOR_NUMBERS, *_FOR_LABELS)}
 
 
 def by_name(loss: str | Loss) -> Loss:
-    """Look up a loss that can score a fitted model.
+    """Look up a loss by its name.
 
     Parameters
     ----------
-    loss : {"squared", "absolute", "huber", "log", "zero_one"} or Loss
-        A name, or a loss such as ``Huber(delta=2.0)``, which is returned as it is.
+    loss : str or Loss
+        ``"huber"``, the name of a ready-made loss, or a loss such as ``Pinball(0.9)``,
+        which is returned as it is.
 
     Examples
     --------

@@ -23,6 +23,7 @@ class ZeroOne(MarginLoss):
     """
 
     name = "zero_one"
+    smooth = False
 
     def __call__(self, m: ArrayLike) -> Array:
         """Return 1 where m ≤ 0."""

@@ -52,7 +52,7 @@ class LinearObjective(ABC):
         The penalty λ ≥ 0, on every entry of w.
     """
 
-    loss: ClassVar[losses.Loss]
+    loss: ClassVar[losses.ScalarLoss]
 
     def __init__(self, X: ArrayLike, y: ArrayLike, lam: float = 0.0) -> None:
         self.X = read_only(as_matrix(X, "X"))

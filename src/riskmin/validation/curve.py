@@ -20,7 +20,8 @@ def standard_error(fold_errors: Array) -> Array:
     count = fold_errors.shape[-1]
     if count == 1:
         return np.full(fold_errors.shape[:-1], np.nan)
-    return np.asarray(fold_errors.std(axis=-1, ddof=1) / count**0.5)
+    with np.errstate(invalid="ignore"):  # an infinite error leaves it unknown too
+        return np.asarray(fold_errors.std(axis=-1, ddof=1) / count**0.5)
 
 
 def best_index(lams: Vector, fold_errors: Matrix) -> int:
@@ -51,6 +52,8 @@ class Curve(Result, Generic[FitType]):
         The mean held-out loss: one row per λ, one column per fold.
     fit : Fit
         The model fitted to all rows at ``best_lam``.
+    scheme : str
+        What the folds are called, such as ``"10-fold"`` or ``"leave-one-out"``.
 
     Examples
     --------
@@ -64,6 +67,7 @@ class Curve(Result, Generic[FitType]):
     lams: Vector
     fold_errors: Matrix
     fit: FitType
+    scheme: str = ""
 
     @property
     def errors(self) -> Vector:
@@ -100,6 +104,6 @@ class Curve(Result, Generic[FitType]):
         for label, lam in marked.items():
             index = np.argmax(self.lams == lam)
             rows.append((label, lam, errors[index], stderrs[index]))
-        count, folds = self.fold_errors.shape
-        title = f"{self.fit.model}: {folds}-fold cross-validation of {count} λ values"
+        count = len(self.lams)
+        title = f"{self.fit.model}: {self.scheme} cross-validation of {count} λ values"
         return Table(title, ["choice", "λ", "error", "std. error"], rows)

@@ -7,6 +7,7 @@ from riskmin.inputs.arrays import Seed
 from riskmin.inputs.data import check_data, check_lams
 from riskmin.linear.result import Fit
 from riskmin.linear.ridge import unpenalised
+from riskmin.penalties import L1
 from riskmin.progress import progress
 from riskmin.solvers.sparse.lasso_problem import (
     LassoProblem,
@@ -101,8 +102,8 @@ def lasso_cv(
         coef, b = unpenalised(data, **options)
     else:
         (coef,), (b,) = whole.solve(np.array([lam]))
-    fit = Fit(model="Lasso", coef=coef, intercept=b, names=data.names, lam=lam)
-    return Curve(lams=grid, fold_errors=fold_errors, fit=fit)
+    fit = Fit(model="Lasso", coef=coef, intercept=b, names=data.names, penalty=L1(lam))
+    return Curve(lams=grid, fold_errors=fold_errors, fit=fit, scheme=split.name)
 
 
 def _prepare_fold(fold: Fold, options: dict[str, bool]) -> LassoProblem:

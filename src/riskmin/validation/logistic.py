@@ -4,12 +4,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from riskmin import losses
+from riskmin.errors import SeparationError
 from riskmin.inputs.arrays import Seed, Vector
 from riskmin.inputs.data import Data, check_labelled_data, check_lams
 from riskmin.linear.logistic import LogisticFit, LogisticFitter
 from riskmin.numerics.centering import Centered, center
 from riskmin.progress import progress
-from riskmin.solvers.smooth.separation import SeparationError
 from riskmin.validation.curve import Curve, best_index
 from riskmin.validation.folds import FoldsLike, make_folds
 
@@ -86,7 +86,7 @@ def logistic_cv(
 
     best = float(grid[best_index(grid, fold_errors)])
     fit = LogisticFitter(data, best, **options).fit(best, classes)
-    return Curve(lams=grid, fold_errors=fold_errors, fit=fit)
+    return Curve(lams=grid, fold_errors=fold_errors, fit=fit, scheme=split.name)
 
 
 def _log_loss(fitter: LogisticFitter, lam: float, held_out: Data) -> float:

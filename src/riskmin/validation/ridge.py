@@ -18,6 +18,7 @@ from riskmin.numerics.spectrum import (
     factor_kernel,
     shrink,
 )
+from riskmin.penalties import L2
 from riskmin.progress import progress
 from riskmin.solvers.squared.leave_one_out import leave_one_out_errors
 from riskmin.validation.curve import Curve, best_index, lower_lams
@@ -111,9 +112,9 @@ def ridge_cv(
         coef, b = unpenalised(data, **options)
     else:
         (coef,), (b,) = spectrum.ridge(np.array([lam]))
-    fit = Fit(model="Ridge", coef=coef, intercept=b, names=data.names, lam=lam)
+    fit = Fit(model="Ridge", coef=coef, intercept=b, names=data.names, penalty=L2(lam))
     errors.flags.writeable = False  # so that the result need not copy it
-    return Curve(lams=grid, fold_errors=errors, fit=fit)
+    return Curve(lams=grid, fold_errors=errors, fit=fit, scheme=split.name)
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,8 @@ from scipy.optimize import linprog
 
 import riskmin as rm
 from riskmin import losses
-from riskmin.errors import DependentColumnsWarning
+from riskmin.errors import DependentColumnsWarning, SeparationError
 from riskmin.solvers.smooth.objective import Problem
-from riskmin.solvers.smooth.separation import SeparationError
 
 
 def refused():

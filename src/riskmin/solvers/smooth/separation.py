@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from riskmin.errors import SeparationError
 from riskmin.inputs.arrays import EPSILON, Matrix, Vector, row_blocks
 from riskmin.numerics.cholesky import factor_rows
 
@@ -9,22 +10,18 @@ from riskmin.numerics.cholesky import factor_rows
 RUNAWAY_MARGIN = 10.0
 
 
-class SeparationError(ValueError):
-    """A hyperplane separates the classes, and no penalty holds the weights back."""
-
-    @classmethod
-    def at(cls, lam: float) -> "SeparationError":
-        """Explain the failure at this penalty, and the remedy."""
-        remedy = (
-            "no maximum likelihood estimate exists. Use a penalty λ > 0, such as lam=1"
-            if lam == 0
-            else f"lam={lam:g} is too small to stop them, in the units of X. "
-            "Use a larger penalty λ, or standardize=True"
-        )
-        return cls(
-            "X and y show separation: some hyperplane has no row on its wrong side, "
-            f"so larger weights always fit better, and {remedy}."
-        )
+def separation_error(lam: float) -> SeparationError:
+    """Explain the failure at this penalty, and the remedy."""
+    remedy = (
+        "no maximum likelihood estimate exists. Use a penalty λ > 0, such as lam=1"
+        if lam == 0
+        else f"lam={lam:g} is too small to stop them, in the units of X. "
+        "Use a larger penalty λ, or standardize=True"
+    )
+    return SeparationError(
+        "X and y show separation: some hyperplane has no row on its wrong side, "
+        f"so larger weights always fit better, and {remedy}."
+    )
 
 
 def is_separated(rows: Matrix, margins: Vector) -> bool:

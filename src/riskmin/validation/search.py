@@ -1,0 +1,156 @@
+"""The one search over λ: any loss and any penalty, judged on held-out rows."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from riskmin.errors import NarrowGridWarning, warn
+from riskmin.inputs.arrays import Array, Matrix, Seed, Vector
+from riskmin.inputs.data import check_lams
+from riskmin.linear.posing import pose
+from riskmin.linear.result import Fit
+from riskmin.losses import Loss, ResidualLoss
+from riskmin.penalties import Penalty
+from riskmin.solvers.base import Estimate, Solver
+from riskmin.solvers.grid import on_default_grid, on_grid
+from riskmin.solvers.table import path_solver_for, solver_for
+from riskmin.validation.curve import Curve, best_index
+from riskmin.validation.folds import Folds, FoldsLike, make_folds
+
+# With little noise, even a slight penalty is most of the error. So if the default
+# grid's last step still cuts the error to this fraction, these multiples of it follow.
+STILL_FALLING = 0.99
+FURTHER = np.logspace(-0.5, -8, 16)
+# Errors that agree to this fraction differ by rounding only.
+SAME_ERROR = 1e-9
+
+
+def fit_cv(
+    X: ArrayLike,
+    y: ArrayLike,
+    loss: str | Loss,
+    penalty: Penalty,
+    lams: ArrayLike | None = None,
+    *,
+    folds: FoldsLike = 10,
+    weights: ArrayLike | None = None,
+    offset: ArrayLike | None = None,
+    intercept: bool = True,
+    standardize: bool = False,
+    rng: Seed = 0,
+) -> Curve[Fit]:
+    """Choose the multiple λ of a penalty that gives the least loss on held-out rows.
+
+    The errors are those that ``cross_validate`` gives for ``fit`` at each λ.
+
+    Parameters
+    ----------
+    X, y, loss, penalty
+        As for ``fit``. The loss that is minimised also judges the held-out rows.
+    lams : array_like of shape (k,), optional
+        The multiples to try, in any order. By default those of ``fit_path``; for a
+        loss of the residual, smaller ones too if the error is still falling.
+    folds : int, "loo", array_like of shape (n,), splitter or pairs, default 10
+        A number of shuffled folds, leave-one-out, a fold label per row, a scikit-learn
+        splitter, or each fold's ``(train, test)``.
+    weights, offset, intercept, standardize
+        As for ``fit``. A fold's error is a weighted mean, and each fold is
+        standardised by its training rows alone.
+    rng : int or numpy.random.Generator, default 0
+        The source of the shuffle.
+
+    Returns
+    -------
+    Curve
+        The error at each λ, in the order of ``lams``; ``best_lam`` and
+        ``one_se_lam``; and the ``fit`` to all rows at ``best_lam``.
+
+    Warns
+    -----
+    NarrowGridWarning
+        If the error is still falling at an end of three or more given ``lams``.
+
+    Examples
+    --------
+    >>> import riskmin as rm
+    >>> x, counts = [0, 1, 2, 3, 4, 5, 6, 7], [2, 0, 3, 1, 6, 2, 4, 9]
+    >>> L2 = rm.penalties.L2
+    >>> rm.fit_cv(x, counts, "poisson", L2(), [0.1, 10, 1000], folds="loo").best_lam
+    10.0
+    """
+    posed = pose(X, y, loss, penalty, weights, offset, intercept, standardize)
+    problem, data = posed.problem, posed.problem.data
+    grid = None if lams is None else check_lams(lams)
+    split = make_folds(folds, X, y, rng=rng, kept=data.kept)
+    if posed.classes is not None:
+        _require_every_class(data.y, posed.classes, split)
+    solver = path_solver_for(problem)
+
+    def score(solver: Solver, lams: Vector) -> tuple[Array]:
+        errors = solver.fold_errors(split, lams)
+        errors *= split.emphasis(data.weights)
+        return (errors,)
+
+    if grid is not None:
+        (errors,) = on_grid(solver, grid, score)
+    else:
+        grid, (errors,) = on_default_grid(solver, score)
+        if isinstance(problem.loss, ResidualLoss) and _still_falling(grid, errors):
+            further = grid[-1] * FURTHER
+            grid = np.concatenate([grid, further])
+            errors = np.vstack([errors, *score(solver, further)])
+
+    best = grid[best_index(grid, errors)]
+    if best > 0:
+        (coef,), (b,) = solver.path(np.array([best]))
+        estimate = Estimate(coef, b)
+    else:
+        estimate = solver_for(problem.times(0)).solve()
+    errors.flags.writeable = False  # so that the result need not copy it
+    fit = posed.fit(estimate, penalty * best)
+    curve = Curve(lams=grid, fold_errors=errors, fit=fit, scheme=split.name)
+    if lams is not None:
+        _warn_if_narrow(curve)
+    return curve
+
+
+def _require_every_class(y: Vector, classes: NDArray[Any], split: Folds) -> None:
+    codes = np.unique(y)
+    for fold, (train, _) in enumerate(split):
+        labels = y[train]
+        for code, label in zip(codes, classes.tolist(), strict=True):
+            if code not in labels:
+                raise ValueError(
+                    "y must have every class among the training rows, but one of the "
+                    f"folds holds every row labelled {label!r} back (fold {fold}). "
+                    "stratified_folds(y) spreads each class over the folds"
+                )
+
+
+def _still_falling(lams: Vector, fold_errors: Matrix) -> bool:
+    """Tell whether the error is least at the end of a decreasing grid, and by much."""
+    if len(lams) < 2 or best_index(lams, fold_errors) < len(lams) - 1:
+        return False
+    before, last = fold_errors[-2:].mean(axis=1)
+    return bool(last < STILL_FALLING * before)
+
+
+def _warn_if_narrow(curve: Curve[Fit]) -> None:
+    """Warn if the best λ ends the grid, and going on could change the fit."""
+    lams, first = np.unique(curve.lams, return_index=True)
+    errors, best = curve.errors[first], curve.best_lam
+    if len(lams) < 3:  # of two values, one has to win
+        return
+    if best == lams[0] > 0:
+        end, remedy, (least, next_least) = "smallest", "smaller", errors[:2]
+    elif best == lams[-1] and curve.fit.coef.any():
+        end, remedy, (next_least, least) = "largest", "larger", errors[-2:]
+    else:
+        return
+    if next_least - least > SAME_ERROR * abs(least):
+        warn(
+            f"The best of the lams given is the {end}, {best:g}, and the error is "
+            f"still falling there. Add {remedy} values, or leave lams out.",
+            NarrowGridWarning,
+        )
