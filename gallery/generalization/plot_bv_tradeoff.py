@@ -23,7 +23,7 @@ simulated = [rm.bias_variance(polynomial(k), wave, n=n, repeats=200) for k in de
 ax = plots.figure(
     "bv-tradeoff",
     alt="""Against the degree, squared bias drops in steps to almost zero, variance
-    rises in a straight line and noise is level. The test error falls until degree 3
+    rises in a straight line and noise is level. Their sum falls until degree 3
     and then climbs. Simulated dots lie on the exact lines.""",
 )
 plots.bias_variance(ax, degrees, exact)

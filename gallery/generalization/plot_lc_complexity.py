@@ -3,7 +3,8 @@ Why can training error not choose the degree?
 =============================================
 
 Polynomials with up to twenty parameters are fitted to twenty points on a sine wave, and
-tested on new noise at the same inputs. Every expected error is exact.
+tested on new noise at the same inputs, which gives the in-sample error. Every expected
+error is exact.
 """
 
 import matplotlib.pyplot as plt
@@ -23,11 +24,11 @@ train = np.array([each.train_error for each in terms])
 
 ax = plots.figure(
     "lc-complexity",
-    alt="""Both errors drop until four parameters. From there, test error climbs while
-    training error falls to zero, and the wedge between them is labelled optimism.""",
+    alt="""Both errors drop until four parameters. From there, in-sample error climbs
+    while training error falls to zero. The wedge between them is labelled optimism.""",
 )
 ax.fill_between(counts, train, test, color=plots.GREY, alpha=0.15, linewidth=0)
-ax.plot(counts, test, color=plots.ORANGE, label="test")
+ax.plot(counts, test, color=plots.ORANGE, label="test, same inputs")
 ax.plot(counts, train, "--", color=plots.BLUE, label="training")
 ax.text(14, sigma**2, "optimism", ha="center", va="center")
 ax.set(xlabel="parameters $p$", ylabel="expected squared error", ylim=(0, None))
@@ -35,7 +36,7 @@ ax.set_xticks([1, 4, 8, 12, 16, 20])
 ax.legend(loc="upper right")
 
 # %%
-# Training error falls at every step, whether or not the test error does.
+# Training error falls at every step, whether or not the in-sample error does.
 
 assert np.all(np.diff(train) < 0)
 assert counts[test.argmin()] == 4

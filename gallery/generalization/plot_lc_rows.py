@@ -3,7 +3,8 @@ Where do training and test error meet?
 ======================================
 
 The truth is linear in six Gaussian features, and least squares is given five of them.
-The sixth is a bias that no number of rows removes.
+The sixth is a bias that no number of rows removes. Both errors are averaged over
+training sets, and the test rows have new inputs.
 """
 
 from itertools import islice

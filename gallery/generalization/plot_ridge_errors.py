@@ -3,7 +3,8 @@ How do training and test error change with the penalty?
 =======================================================
 
 Forty rows must support twenty-five weights. The inputs are fixed and ridge is linear
-in the targets, so every expected error below is exact.
+in the targets, so every expected error below is exact. The test is on new targets at
+the same inputs, which gives the in-sample error.
 """
 
 from functools import partial
@@ -29,7 +30,7 @@ terms = [exact_bias_variance(partial(rm.ridge, lam=lam), problem, n=n) for lam i
 ax = plots.figure(
     "ridge-bias-variance",
     alt="""As the penalty grows, variance falls and squared bias rises, while the noise
-    stays level. Their sum, the test error, dips in the middle.""",
+    stays level. Their sum, the in-sample error, dips in the middle.""",
 )
 plots.bias_variance(ax, lams, terms)
 ax.set(xscale="log", xlabel=r"penalty $\lambda$", ylim=(0, None))
@@ -48,11 +49,11 @@ train = np.array([each.train_error for each in terms])
 
 ax = plots.figure(
     "ridge-train-test",
-    alt="""Training error rises steadily with the penalty. Test error lies above it,
-    and falls to a minimum before it rises.""",
+    alt="""Training error rises steadily with the penalty. In-sample error lies above
+    it, and falls to a minimum before it rises.""",
 )
-ax.semilogx(lams, test, color=plots.INK, label="test error")
-ax.semilogx(lams, train, "--", color=plots.GREEN, label="training error")
+ax.semilogx(lams, test, color=plots.INK, label="test, same inputs")
+ax.semilogx(lams, train, "--", color=plots.GREEN, label="training")
 ax.plot(lams[test.argmin()], test.min(), "o", color=plots.INK)
 ax.set(xlabel=r"penalty $\lambda$", ylabel="expected squared error", ylim=(0, None))
 ax.legend(loc="lower right")
