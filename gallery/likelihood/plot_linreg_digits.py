@@ -16,13 +16,16 @@ rng = np.random.default_rng(0)
 n, d = 30, 5
 
 
-def correct_digits(condition):
+def correct_digits(condition, residual=0.0):
     """Solve one random problem by the inverse and by QR."""
     left = np.linalg.qr(rng.standard_normal((n, d))).Q
     right = np.linalg.qr(rng.standard_normal((d, d))).Q
     X = left * np.geomspace(1, condition, d) @ right
     w = rng.standard_normal(d)
     y = X @ w
+    if residual:
+        stray = rng.standard_normal(n)
+        y += residual * np.linalg.norm(y) * (stray - left @ (left.T @ stray))
     Q, R = np.linalg.qr(X)
     answers = [np.linalg.inv(X.T @ X) @ X.T @ y, np.linalg.solve(R, Q.T @ y)]
     return -np.log10(np.linalg.norm(answers - w, axis=1) / np.linalg.norm(w))
@@ -53,5 +56,12 @@ ax.legend(loc="lower left")
 
 assert abs(np.polyfit(powers, by_qr, 1)[0] + 1) < 0.2
 assert abs(np.polyfit(powers, by_inverse, 1)[0] + 2) < 0.2
+
+# %%
+# Now add a large residual, orthogonal to the columns so that the answer is unchanged.
+# QR loses most of its lead.
+
+inverse, qr = np.median([correct_digits(1e6, residual=1) for _ in range(25)], axis=0)
+assert qr - inverse < (by_qr - by_inverse)[powers == 6].item() / 2
 
 plt.show()

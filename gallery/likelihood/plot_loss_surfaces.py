@@ -1,6 +1,6 @@
 """
-Is the most likely line the one with the least risk?
-====================================================
+Is the most likely line the one with the least empirical risk?
+==============================================================
 
 Thirty points are drawn round a line, with Gaussian noise. Every pair of a slope and an
 intercept is then scored twice: by its likelihood, and by its mean squared residual.

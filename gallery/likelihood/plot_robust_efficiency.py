@@ -54,6 +54,7 @@ ax.legend(loc="upper left")
 
 assert np.allclose([1 / of_huber[0], 1 / of_median[0]], [0.95, 2 / np.pi], atol=1e-3)
 assert np.all(of_huber[1:] < of_mean[1:])
+assert np.interp(0.01, shares, of_mean / of_huber) > 1.1
 assert np.all(of_huber < of_median)
 
 plt.show()
