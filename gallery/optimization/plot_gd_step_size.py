@@ -66,6 +66,8 @@ plots.explorable(
 # that the swings grow. The fastest step lies between 1/L and 2/L.
 
 assert 1 < min(sizes, key=miss) < 2
+swings = np.linalg.norm(np.diff(descend(2), axis=0), axis=1)
+assert swings[-1] > 0.99 * swings[10] > 1
 for size in sizes[sizes != 2]:
     path = descend(size)
     assert (objective.value(path[-1]) < objective.value(path[0])) == (size < 2)
