@@ -23,7 +23,7 @@ surrogates = {
 ax = plots.figure(
     "bayes-surrogates",
     alt="""The 0-1 loss steps down from one to zero at margin zero. The logistic, hinge
-    and exponential losses touch the top corner of the step and lie above it elsewhere.
+    and exponential losses touch the top corner of the step and never dip below it.
     To the left, the exponential climbs fastest.""",
 )
 ax.plot(m, losses.zero_one(m), drawstyle="steps-pre", color=plots.INK, label="0-1")

@@ -23,8 +23,8 @@ simulated = [rm.bias_variance(polynomial(k), wave, n=n, repeats=200) for k in de
 ax = plots.figure(
     "bv-tradeoff",
     alt="""Against the degree, squared bias drops in steps to almost zero, variance
-    rises in a straight line and noise is level. Their sum falls until degree 3
-    and then climbs. Simulated dots lie on the exact lines.""",
+    rises in a straight line and noise is level. Their sum falls unevenly to its least
+    at degree 3, and then climbs. Simulated dots lie on the exact lines.""",
 )
 plots.bias_variance(ax, degrees, exact)
 ax.plot(degrees, [each.bias_squared for each in simulated], "o", color=plots.BLUE)

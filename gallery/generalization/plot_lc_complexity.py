@@ -24,8 +24,9 @@ train = np.array([each.train_error for each in terms])
 
 ax = plots.figure(
     "lc-complexity",
-    alt="""Both errors drop until four parameters. From there, in-sample error climbs
-    while training error falls to zero. The wedge between them is labelled optimism.""",
+    alt="""In-sample error falls unevenly to its least at four parameters, and then
+    climbs. Training error falls all the way to zero. The wedge between them is labelled
+    optimism.""",
 )
 ax.fill_between(counts, train, test, color=plots.GREY, alpha=0.15, linewidth=0)
 ax.plot(counts, test, color=plots.ORANGE, label="test, same inputs")
