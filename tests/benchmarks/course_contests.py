@@ -101,10 +101,11 @@ def bias_variance(data):
 
 
 def import_time(data):
-    """Time a fresh interpreter, its own start included."""
+    """Time a fresh interpreter, until it holds the fitters: they load on first use."""
 
     def entry(module):
-        command = [sys.executable, "-c", f"import {module}"]
+        names = "lasso_cv, logistic_cv, ridge_cv" if module == "riskmin" else "Ridge"
+        command = [sys.executable, "-c", f"from {module} import {names}"]
         return Entry(partial(subprocess.run, command, check=True))
 
     peers = {"import sklearn.linear_model": entry("sklearn.linear_model")}

@@ -1,44 +1,33 @@
-"""The lasso, beside scikit-learn's coordinate descent and LARS, and adelie."""
+"""The lasso and the elastic net, beside coordinate descent and LARS."""
 
-import os
 from functools import partial
 
+import glm_peers
 import numpy as np
+from glm_peers import MAX_ITER, Model
 from race import Contest, Entry
 from sklearn import linear_model
-from workloads import residuals, weights
+from workloads import estimates
 
 import riskmin as rm
 
-# Otherwise importing adelie pins this process to one core, its BLAS threads included.
-os.environ["OMP_PROC_BIND"] = "false"
-import adelie
-
-MAX_ITER = 1_000_000
+LASSO = Model("gaussian", l1=1.0)
+ELASTIC_NET = Model("gaussian", l1=1.0, l2=0.5)  # the peers' l1_ratio of one half
 
 
-def objective(data, lams, fit):
-    squares = (residuals(data.X, data.y, *fit) ** 2).sum(axis=1)
-    return squares + lams * np.abs(np.atleast_2d(fit[0])).sum(axis=1)
+def objective(data, lams, fit, model=LASSO):
+    return model.objective(data.X, data.y, lams, fit)
 
 
-def adelie_path(X, y, lams, tol):
-    state = adelie.grpnet(
-        np.asfortranarray(X),
-        adelie.glm.gaussian(y),
-        lmda_path=lams / (2 * len(y)),
-        tol=tol * 1e-4,  # it bounds a squared step, so the useful values start lower
-        early_exit=False,
-        progress_bar=False,
-    )
-    return state.betas.toarray(), state.intercepts
-
-
-def descent_path(X, y, lams, tol):
+def descent_path(model, X, y, lams, tol):
     x_mean, y_mean = X.mean(axis=0), y.mean()
-    centered = np.subtract(X, x_mean, order="F")
-    _, coefs, _ = linear_model.lasso_path(
-        centered, y - y_mean, alphas=lams / (2 * len(y)), tol=tol, max_iter=MAX_ITER
+    _, coefs, _ = linear_model.enet_path(
+        np.subtract(X, x_mean, order="F"),
+        y - y_mean,
+        l1_ratio=model.ratio,
+        alphas=model.alphas(lams, y),
+        tol=tol,
+        max_iter=MAX_ITER,
     )
     return coefs.T, y_mean - x_mean @ coefs
 
@@ -61,13 +50,6 @@ def lars_path(X, y, lams):
     return coefs.T, y_mean - x_mean @ coefs
 
 
-PATHS = {
-    "scikit-learn lars_path": (lars_path, False),
-    "adelie grpnet": (adelie_path, True),
-    "scikit-learn lasso_path": (descent_path, True),
-}
-
-
 def lasso_solvers(X, y, lam, **options):
     alpha = lam / (2 * len(y))
 
@@ -75,11 +57,11 @@ def lasso_solvers(X, y, lam, **options):
         model = linear_model.Lasso(
             alpha, precompute=gram, tol=tol, max_iter=MAX_ITER, **options
         )
-        return weights(model.fit(X, y))
+        return estimates(model.fit(X, y))
 
     def lars():
         model = linear_model.LassoLars(alpha, fit_path=False, **options)
-        return weights(model.fit(X, y))
+        return estimates(model.fit(X, y))
 
     peers = {"scikit-learn Lasso": Entry(partial(descent, False), True)}
     if X.shape[1] < len(X):
@@ -87,48 +69,59 @@ def lasso_solvers(X, y, lam, **options):
     return peers | {"scikit-learn LassoLars": Entry(lars)}
 
 
+def iterative_paths(model, data):
+    """Order them by promise: the Gram matrix suits tall data, and screening wide."""
+    descent = {"scikit-learn enet_path": partial(descent_path, model)}
+    others = glm_peers.paths(model, data)
+    return descent | others if data.d < data.n else others | descent
+
+
+def path_entries(model, data):
+    return {
+        name: Entry(partial(path, data.X, data.y, data.lasso_lams), True)
+        for name, path in iterative_paths(model, data).items()
+    }
+
+
 def lasso(data):
     X, y, lam = data.X, data.y, data.lasso_lams[len(data.lasso_lams) // 2]
-    peers = lasso_solvers(X, y, lam)
-    peers["adelie grpnet"] = Entry(partial(adelie_path, X, y, np.array([lam])), True)
-    ours = Entry(lambda: weights(rm.lasso(X, y, lam)))
+    peers = lasso_solvers(X, y, lam) | glm_peers.entries(LASSO, data, y, lam)
+    ours = Entry(lambda: estimates(rm.lasso(X, y, lam)))
     return Contest(ours, peers, partial(objective, data, lam))
 
 
 def lasso_path(data):
     X, y, lams = data.X, data.y, data.lasso_lams
-    peers = {
-        name: Entry(partial(path, X, y, lams), iterative)
-        for name, (path, iterative) in PATHS.items()
-    }
-    ours = Entry(lambda: weights(rm.lasso_path(X, y, lams)))
+    lars = {"scikit-learn lars_path": Entry(partial(lars_path, X, y, lams))}
+    ours = Entry(lambda: estimates(rm.lasso_path(X, y, lams)))
+    peers = lars | path_entries(LASSO, data)
     return Contest(ours, peers, partial(objective, data, lams))
 
 
-def lasso_cv(data):
-    """Give each peer the tolerance at which its path on all the rows is accurate."""
+def elastic_net_path(data):
     X, y, lams = data.X, data.y, data.lasso_lams
-    paths = lasso_path(data)
+    penalty = rm.penalties.ElasticNet(ELASTIC_NET.l1, ELASTIC_NET.l2)
+    return Contest(
+        Entry(lambda: estimates(rm.fit_path(X, y, "squared", penalty, lams))),
+        path_entries(ELASTIC_NET, data),
+        partial(objective, data, lams, model=ELASTIC_NET),
+    )
 
-    def by_folds(path, *tol):
-        errors = np.zeros(len(lams))
-        for train, test in data.splits:
-            fits = path(X[train], y[train], lams, *tol)
-            errors += (residuals(X[test], y[test], *fits) ** 2).mean(axis=1)
-        return path(X, y, lams[[errors.argmin()]], *tol)
+
+def lasso_cv(data):
+    X, y, lams = data.X, data.y, data.lasso_lams
 
     def estimator(tol):
         alphas = lams / (2 * len(data.splits[0][0]))
         options = {"cv": data.splits, "tol": tol, "max_iter": MAX_ITER}
         return linear_model.LassoCV(alphas=alphas, **options).fit(X, y)
 
-    peers = {
-        f"{name} per fold": Entry(
-            partial(by_folds, path), iterative, audit=paths.peers[name].run
-        )
-        for name, (path, iterative) in PATHS.items()
-    }
-    audit = paths.peers["scikit-learn lasso_path"].run
+    paths = {"scikit-learn lars_path": lars_path} | iterative_paths(LASSO, data)
+    peers = glm_peers.searches(LASSO, data, y, lams, paths)
+    audit = partial(descent_path, LASSO, X, y, lams)
     peers["scikit-learn LassoCV"] = Entry(estimator, True, audit)
-    ours = partial(rm.lasso_cv, X, y, lams, folds=data.folds)
-    return Contest(Entry(ours, audit=paths.ours.run), peers, paths.objective)
+    ours = Entry(
+        partial(rm.lasso_cv, X, y, lams, folds=data.folds),
+        audit=lambda: estimates(rm.lasso_path(X, y, lams)),
+    )
+    return Contest(ours, peers, partial(objective, data, lams))

@@ -13,9 +13,10 @@ from threadpoolctl import threadpool_limits
 
 LARGEST_GAP = 1e-6
 TOLERANCES = tuple(10.0**-power for power in range(1, 15))
-LONGEST_SECONDS = 20
-THREADS = {"one": 1, "default": None}
-ROUNDS, ROUNDS_SECONDS, BURST_SECONDS = 20, 6.0, 0.02
+LONGEST_SECONDS = 30
+AUDIT_SHARE = 0.5
+# A call gets this many turns of a burst each, unless it uses up its seconds first.
+ROUNDS, THREADED_ROUNDS, BURST_SECONDS, SECONDS_PER_CALL = 12, 3, 0.015, 1.0
 # After its last call, a BLAS pool spins on the other cores for about this long.
 SPIN_SECONDS = 0.11
 
@@ -57,7 +58,7 @@ def race(contest):
         with threadpool_limits(1):
             record = records[name] = qualify(entry, contest.objective, best, limit)
         if name != "riskmin" and record["status"] == "timed":
-            limit = min(limit, 2 * record["trial"] + 0.2)
+            limit = min(limit, 1.5 * record["trial"] + 0.05)
     if records["riskmin"]["status"] != "timed":
         raise RuntimeError(f"riskmin did not qualify: {records['riskmin']}")
 
@@ -70,14 +71,27 @@ def race(contest):
                 finalists[name] = partial(entries[name].run, *record["setting"])
             else:
                 record["status"] = "outrun"
-    rivals = {}
-    for threads, count in THREADS.items():
-        with threadpool_limits(count):
-            seconds = interleave(finalists, pause=0 if count == 1 else SPIN_SECONDS)
+    if len(finalists) < 2:
+        raise RuntimeError(f"no peer qualified: {records}")
+
+    with threadpool_limits(1):
+        one = interleave(finalists)
+    # Two threads cannot close a gap of more than two.
+    close = {name for name in one if one[name] <= 2 * one[_rival(one)]} | {"riskmin"}
+    contenders = {name: call for name, call in finalists.items() if name in close}
+    times = {
+        "one": one,
+        "default": interleave(contenders, THREADED_ROUNDS, SPIN_SECONDS),
+    }
+    for threads, seconds in times.items():
         for name in seconds:
             records[name][threads] = seconds[name]
-        rivals[threads] = min(seconds.keys() - {"riskmin"}, key=seconds.get)
+    rivals = {threads: _rival(seconds) for threads, seconds in times.items()}
     return {"entries": records, "rivals": rivals}
+
+
+def _rival(seconds):
+    return min(seconds.keys() - {"riskmin"}, key=seconds.get)
 
 
 def qualify(entry, objective, best, limit):
@@ -91,14 +105,16 @@ def qualify(entry, objective, best, limit):
     child.join()
     if child.exitcode == -signal.SIGALRM:
         return {"status": "stopped", "limit": limit}
-    if child.exitcode != 0:
-        raise RuntimeError(f"an entry failed with exit code {child.exitcode}")
+    if child.exitcode != 0:  # its traceback has been printed
+        return {"status": "failed"}
     return records.get()
 
 
 def _try(entry, objective, best, limit):
     for setting in entry.settings:
-        seconds, result = _limited(partial(entry.audit or entry.run, *setting), limit)
+        # A path on all the rows is a fraction of the search that it stands for.
+        allowed = limit * AUDIT_SHARE if entry.audit and entry.iterative else limit
+        seconds, result = _limited(partial(entry.audit or entry.run, *setting), allowed)
         gaps = np.asarray(objective(result) / best - 1)
         if gaps.max() <= LARGEST_GAP:
             if entry.audit:
@@ -122,17 +138,17 @@ def timed(call):
     return time.perf_counter() - start, result
 
 
-def interleave(calls, pause=0.0):
+def interleave(calls, rounds=ROUNDS, pause=0.0):
     """Give the calls turns, and return the least time of each.
 
     After two rounds, a call that is clearly behind another peer's gets no more turns.
     """
     least, spent = dict.fromkeys(calls, math.inf), dict.fromkeys(calls, 0.0)
-    for turn in range(ROUNDS):
+    for turn in range(rounds):
         pace = min(seconds for name, seconds in least.items() if name != "riskmin")
         for name, call in calls.items():
             behind = turn >= 2 and name != "riskmin" and least[name] > 1.5 * pace
-            if behind or spent[name] > ROUNDS_SECONDS:
+            if behind or spent[name] > SECONDS_PER_CALL:
                 continue
             time.sleep(pause)
             end = spent[name] + BURST_SECONDS

@@ -1,4 +1,4 @@
-"""Least absolute deviations and Huber's fit, beside HiGHS and statsmodels."""
+"""Least absolute deviations, quantiles and Huber's fit, beside HiGHS and statsmodels."""
 
 from functools import partial
 
@@ -8,34 +8,49 @@ from scipy.optimize import linprog
 from sklearn.linear_model import QuantileRegressor
 from statsmodels.regression.quantile_regression import QuantReg
 from statsmodels.robust.robust_linear_model import RLM
-from workloads import from_params, residuals, weights, with_ones
+from workloads import estimates, from_params, residuals, with_ones
 
 import riskmin as rm
 
+TAU = 0.9
+
 
 def least_absolute(data):
+    return _on_pinball(data, 0.5, rm.least_absolute)
+
+
+def quantile(data):
+    return _on_pinball(data, TAU, partial(rm.quantile, tau=TAU))
+
+
+def _on_pinball(data, tau, fitter):
     X, y = data.X, data.heavy_tailed_y
 
     def dual_program(method):
-        """Maximise yᵀu over Xᵀu = 0 and |u| ≤ 1: far smaller than the primal."""
+        """Maximise yᵀu over Xᵀu = 0 and τ − 1 ≤ u ≤ τ: far smaller than the primal."""
         A = with_ones(X).T
-        options = {"bounds": (-1, 1), "method": method, "options": {"presolve": False}}
-        found = linprog(-y, A_eq=A, b_eq=np.zeros(len(A)), **options)
+        options = {"method": method, "options": {"presolve": False}}
+        limits = {"A_eq": A, "b_eq": np.zeros(len(A)), "bounds": (tau - 1, tau)}
+        found = linprog(-y, **limits, **options)
         return from_params(-found.eqlin.marginals)
 
     def reweighting(tol):
-        return from_params(QuantReg(y, with_ones(X)).fit(p_tol=tol).params)
+        return from_params(QuantReg(y, with_ones(X)).fit(tau, p_tol=tol).params)
 
     peers = {
         "statsmodels QuantReg": Entry(reweighting, True),
         "HiGHS, dual simplex": Entry(partial(dual_program, "highs-ds")),
         "HiGHS, interior point": Entry(partial(dual_program, "highs-ipm")),
         "scikit-learn QuantileRegressor": Entry(
-            lambda: weights(QuantileRegressor(alpha=0).fit(X, y))
+            lambda: estimates(QuantileRegressor(quantile=tau, alpha=0).fit(X, y))
         ),
     }
-    ours = Entry(lambda: weights(rm.least_absolute(X, y)))
-    return Contest(ours, peers, lambda fit: np.abs(residuals(X, y, *fit)).sum())
+
+    def total(fit):
+        r = residuals(X, y, *fit)
+        return np.maximum(tau * r, (tau - 1) * r).sum()
+
+    return Contest(Entry(lambda: estimates(fitter(X, y))), peers, total)
 
 
 def huber(data):
@@ -46,7 +61,7 @@ def huber(data):
         return from_params(RLM(y, with_ones(X)).fit(tol=tol, conv="coefs").params)
 
     return Contest(
-        Entry(lambda: weights(rm.huber(X, y))),
+        Entry(lambda: estimates(rm.huber(X, y))),
         {"statsmodels RLM": Entry(rlm, True)},
         lambda fit: loss(residuals(X, y, *fit) / scale).sum(),
     )

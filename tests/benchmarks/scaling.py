@@ -7,15 +7,27 @@ from workloads import FOLDS, SHAPES, Workload
 
 import riskmin as rm
 
+
+def on(target, name, *arguments, **fixed):
+    def call(data, **options):
+        y = getattr(data, target)
+        return getattr(rm, name)(data.X, y, *arguments, **fixed, **options)
+
+    return call
+
+
 CALLS = {
-    "least_squares": lambda data: rm.least_squares(data.X, data.y),
-    "ridge_loo": lambda data: rm.ridge_cv(data.X, data.y, folds="loo"),
-    "ridge_cv": lambda data: rm.ridge_cv(data.X, data.y, folds=FOLDS),
-    "lasso_path": lambda data: rm.lasso_path(data.X, data.y),
-    "lasso_cv": lambda data: rm.lasso_cv(data.X, data.y, folds=FOLDS),
-    "least_absolute": lambda data: rm.least_absolute(data.X, data.heavy_tailed_y),
-    "huber": lambda data: rm.huber(data.X, data.heavy_tailed_y),
-    "logistic": lambda data: rm.logistic(data.X, data.labels, 1.0),
+    "least_squares": on("y", "least_squares"),
+    "ridge_loo": on("y", "ridge_cv", folds="loo"),
+    "ridge_cv": on("y", "ridge_cv", folds=FOLDS),
+    "lasso_path": on("y", "lasso_path"),
+    "lasso_cv": on("y", "lasso_cv", folds=FOLDS),
+    "least_absolute": on("heavy_tailed_y", "least_absolute"),
+    "quantile": on("heavy_tailed_y", "quantile", 0.9),
+    "huber": on("heavy_tailed_y", "huber"),
+    "logistic": on("labels", "logistic", 1.0),
+    "poisson": on("counts", "poisson", 1.0),
+    "softmax": on("classes", "softmax", 1.0),
 }
 
 

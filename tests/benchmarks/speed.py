@@ -2,8 +2,8 @@
 
 Run: python tests/benchmarks/speed.py [NAME ...]
 
-A name is a task (lasso_cv), a shape (wide), both (lasso_cv/wide), "scaling" or
-"report". Only the figures named are replaced. Needs Linux.
+A name is a task (lasso_cv), a shape (wide), both (lasso_cv/wide), "scaling",
+"weights" or "report". Only the figures named are replaced. Needs Linux.
 """
 
 import argparse
@@ -11,24 +11,28 @@ import json
 import os
 import platform
 import re
+import sys
 import time
+import traceback
 import warnings
-from functools import cache
+from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
 
 import course_contests as course
 import lasso_contests as lasso
 import logistic_contests as logistic
+import poisson_contests as poisson
 import robust_contests as robust
 import squared_contests as squared
 import workloads
+from headline import RESULTS, update_readme
 from race import LARGEST_GAP, race
 from report_times import report_times
 from scaling import scaling
 from threadpoolctl import threadpool_info
+from weight_costs import weight_costs
 
-RESULTS = Path(__file__).parents[2] / "docs" / "reference" / "speed.json"
 PACKAGES = [
     "riskmin",
     "numpy",
@@ -36,23 +40,34 @@ PACKAGES = [
     "scikit-learn",
     "statsmodels",
     "adelie",
+    "glum",
+    "skglm",
     "mlxtend",
 ]
 TALL = {"small": None, "tall": None, "medium": None}
 ANY = TALL | {"wide": None, "broad": None}
+EVERYDAY = {"offsets": None, "indicators": None, "weighted": None}
 # Each task's shapes, and how many times faster than its rival it aims to be.
 TASKS = {
-    squared.least_squares: TALL | {"small": 1.5, "tall": 2},
+    squared.least_squares: TALL | EVERYDAY | {"small": 1.5, "tall": 2},
     squared.ridge_loo: ANY | {"small": 5, "tall": 20, "wide": 2},
     squared.ridge_cv: ANY | {"small": 5, "tall": 20, "wide": 4},
-    lasso.lasso_path: ANY | {"small": 2, "tall": 1.5, "wide": 3},
+    lasso.lasso_path: ANY | {"small": 2, "tall": 1.5, "wide": 3, "indicators": None},
     lasso.lasso_cv: ANY | {"small": 10, "tall": 10, "wide": 4},
+    lasso.elastic_net_path: ANY | {"small": 1, "tall": 2, "wide": 2},
     robust.least_absolute: TALL | {"small": 3, "tall": 10},
+    robust.quantile: TALL | {"small": 3, "tall": 10},
     robust.huber: TALL | {"small": 3, "tall": 10},
-    logistic.logistic: ANY | {"small": 3, "tall": 3, "wide": 2},
+    logistic.logistic: ANY
+    | EVERYDAY
+    | {"small": 3, "tall": 3, "wide": 2, "offsets": 3},
     logistic.logistic_mle: TALL,
-    logistic.logistic_cv: {"small": None},
-    squared.ridge: ANY,
+    logistic.l1_logistic_path: {"small": 1, "tall": 2, "wide": 1, "broad": None},
+    logistic.logistic_cv: {"small": 10, "tall": 3, "wide": 2, "broad": None},
+    logistic.logistic_cv_defaults: {"short": 1, "short-indicators": 1},
+    logistic.softmax: ANY | {"small": 2, "tall": 3, "wide": 5},
+    poisson.poisson: ANY | EVERYDAY | {"small": 3, "tall": 2, "wide": 10},
+    squared.ridge: ANY | EVERYDAY,
     squared.ridge_path: ANY,
     lasso.lasso: ANY,
     course.gradient_descent: {"small": None},
@@ -67,10 +82,10 @@ CASES = {
     for task, goals in TASKS.items()
     for shape, goal in goals.items()
 }
-SURVEYS = {"scaling": scaling, "report": report_times}
+SURVEYS = {"scaling": scaling, "weights": weight_costs, "report": report_times}
 
 
-@cache
+@lru_cache(maxsize=4)
 def workload(shape):
     return workloads.Workload(*workloads.SHAPES[shape])
 
@@ -88,7 +103,7 @@ def setup():
         "versions": {"Python": platform.python_version()}
         | {package: version(package) for package in PACKAGES},
         "blas": [{key: pool.get(key) for key in wanted} for pool in pools],
-        "shapes": workloads.SHAPES,
+        "shapes": {name: shape[:2] for name, shape in workloads.SHAPES.items()},
         "correlation": workloads.CORRELATION,
         "grid_size": workloads.GRID_SIZE,
         "folds": workloads.FOLDS,
@@ -105,7 +120,17 @@ def run_case(name):
         ours = entries["riskmin"][threads]
         line += f"{1000 * ours:9.2f} ms {entries[rival][threads] / ours:6.2f}×"
     print(f"{line}  {case['rivals']['one']} ({time.perf_counter() - start:.0f} s)")
+    sys.stdout.flush()
     return case
+
+
+def measure(name, results):
+    if name in CASES:
+        results["cases"][name] = run_case(name)
+        return
+    results[name] = SURVEYS[name]()
+    for part, figures in results[name].items():
+        print(f"{name}: {part} {figures}")
 
 
 def rounded(text):
@@ -117,6 +142,7 @@ def save(results):
     results["cases"] = {name: results["cases"][name] for name in order}
     short = json.loads(json.dumps(results), parse_float=rounded)
     RESULTS.write_text(json.dumps(short, indent=1) + "\n")
+    update_readme(short)
 
 
 def main():
@@ -133,19 +159,21 @@ def main():
     here = json.loads(json.dumps(setup()))
     results = json.loads(RESULTS.read_text()) if names else {"setup": here, "cases": {}}
     print(f"{'':<44}{'one BLAS thread':>20}{'the default':>20}  rival")
+    failed = []
     for name in aliases:
         if names and not names & aliases[name]:
             continue
-        if name in CASES:
-            results["cases"][name] = run_case(name)
-        else:
-            results[name] = SURVEYS[name]()
-            for part, figures in results[name].items():
-                print(f"{name}: {part} {figures}")
+        try:
+            measure(name, results)
+        except Exception:  # one failure must not cost the rest of a long run
+            traceback.print_exc()
+            failed.append(name)
     if results["setup"] == here:
         save(results)
     else:
         print("Not saved: the other figures come from another set-up. Run them all.")
+    if failed:
+        sys.exit(f"Failed: {' '.join(failed)}")
 
 
 if __name__ == "__main__":

@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 from race import Contest, Entry
 from sklearn.linear_model import LinearRegression, Ridge, RidgeCV
-from statsmodels.regression.linear_model import OLS
-from workloads import from_params, residuals, weights, with_ones
+from statsmodels.regression.linear_model import OLS, WLS
+from workloads import estimates, from_params, residuals, with_ones
 
 import riskmin as rm
 
@@ -14,13 +14,14 @@ RIDGE_LAM = 1.0
 
 
 def ridge_objective(data, lams, fit):
-    squares = (residuals(data.X, data.y, *fit) ** 2).sum(axis=1)
+    squares = data.total(residuals(data.X, data.y, *fit) ** 2)
     return squares + lams * (np.atleast_2d(fit[0]) ** 2).sum(axis=1)
 
 
 def ridge_solvers(data, lam):
     def fit(solver, tol=1e-4):
-        return weights(Ridge(lam, solver=solver, tol=tol).fit(data.X, data.y))
+        model = Ridge(lam, solver=solver, tol=tol)
+        return estimates(model.fit(data.X, data.y, data.weights))
 
     return {
         f"scikit-learn Ridge, {solver}": Entry(partial(fit, solver), iterative)
@@ -37,21 +38,22 @@ def least_squares(data):
     X, y = data.X, data.y
 
     def ols(method):
-        return from_params(OLS(y, with_ones(X)).fit(method=method).params)
+        model = partial(WLS, **data.options) if data.options else OLS
+        return from_params(model(y, with_ones(X)).fit(method=method).params)
 
     peers = ridge_solvers(data, 0.0) | {
         "scikit-learn LinearRegression": Entry(
-            lambda: weights(LinearRegression().fit(X, y))
+            lambda: estimates(LinearRegression().fit(X, y, data.weights))
         ),
         "statsmodels OLS, pinv": Entry(partial(ols, "pinv")),
         "statsmodels OLS, qr": Entry(partial(ols, "qr")),
     }
-    ours = Entry(lambda: weights(rm.least_squares(X, y)))
+    ours = Entry(lambda: estimates(rm.least_squares(X, y, **data.options)))
     return Contest(ours, peers, partial(ridge_objective, data, 0.0))
 
 
 def ridge(data):
-    ours = Entry(lambda: weights(rm.ridge(data.X, data.y, RIDGE_LAM)))
+    ours = Entry(lambda: estimates(rm.ridge(data.X, data.y, RIDGE_LAM, **data.options)))
     peers = ridge_solvers(data, RIDGE_LAM)
     return Contest(ours, peers, partial(ridge_objective, data, RIDGE_LAM))
 
@@ -70,8 +72,8 @@ def multi_target_peers(run):
 
 def ridge_path(data):
     X, y, lams = data.X, data.y, data.ridge_lams
-    ours = Entry(lambda: weights(rm.ridge_path(X, y, lams)))
-    peers = multi_target_peers(lambda by: weights(multi_target_ridge(X, y, lams, by)))
+    ours = Entry(lambda: estimates(rm.ridge_path(X, y, lams)))
+    peers = multi_target_peers(lambda by: estimates(multi_target_ridge(X, y, lams, by)))
     return Contest(ours, peers, partial(ridge_objective, data, lams))
 
 
