@@ -94,7 +94,7 @@ def check_task(
 ) -> Task:
     """Check the rows, reading y as labels or as numbers, as the loss requires."""
     loss = losses.by_name(loss)
-    if isinstance(loss, losses.MarginLoss):
+    if isinstance(loss, losses.MarginLoss | losses.Softmax):
         data = check_rows(X, y, weights, None, check_labels)
         classes = np.unique(data.y)
     else:

@@ -1,11 +1,16 @@
 """Tables that show a result in a terminal and in Jupyter."""
 
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 
 MAX_ROWS = 40
+SPELLED_OUT = {
+    **{"λ": "lambda", "τ": "tau", "δ": "delta", "σ": "sigma", "ℓ": "l", "±": "+/-"},
+    **{"‖": "||", "₁": "_1", "₂": "_2", "²": "^2", "…": "...", "−": "-", "×": "x"},
+}
 
 
 @dataclass(frozen=True)
@@ -28,14 +33,16 @@ class Table:
 
     def text(self) -> str:
         """Lay the table out in aligned columns."""
-        lines = [[_cell(heading) for heading in self.header], *self._cells()]
+        cells = [[_cell(heading) for heading in self.header], *self._cells()]
+        lines = [[printable(cell) for cell in row] for row in cells]
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         lines.insert(1, ["-" * width for width in widths])
         aligned = [
-            [label.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]
-            for label, *cells in lines
+            [label.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]
+            for label, *rest in lines
         ]
-        return "\n".join([self.title, *("  ".join(row).rstrip() for row in aligned)])
+        body = ("  ".join(row).rstrip() for row in aligned)
+        return "\n".join([printable(self.title), *body])
 
     def html(self) -> str:
         """Mark the table up as HTML, with all of its text escaped."""
@@ -60,6 +67,19 @@ class Table:
             gap += ["…"] * (len(self.header) - 1)
             rows = [*rows[: MAX_ROWS // 4], gap, *rows[-MAX_ROWS // 4 :]]
         return [[_cell(value) for value in row] for row in rows]
+
+
+def printable(text: str) -> str:
+    """Spell out the symbols that standard output cannot encode, and escape the rest.
+
+    On Windows, a pipe or a redirected file is often cp1252, which has no λ.
+    """
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    spelled = "".join(
+        symbol if symbol.encode(encoding, "ignore") else SPELLED_OUT.get(symbol, symbol)
+        for symbol in text
+    )
+    return spelled.encode(encoding, "backslashreplace").decode(encoding)
 
 
 def _cell(value: str | float) -> str:

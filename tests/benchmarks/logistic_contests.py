@@ -117,7 +117,7 @@ def logistic_cv(data):
 
 
 def logistic_cv_defaults(data):
-    """Give neither side any option, so that each has its own grid, folds and accuracy."""
+    """Give no options, so that each side has its own grid, folds and accuracy."""
     X, y = data.X, data.labels
     peer = Entry(lambda: LogisticRegressionCV().fit(X, y))
     ours = Entry(partial(rm.logistic_cv, X, y))

@@ -58,7 +58,7 @@ def race(contest):
         with threadpool_limits(1):
             record = records[name] = qualify(entry, contest.objective, best, limit)
         if name != "riskmin" and record["status"] == "timed":
-            limit = min(limit, 1.5 * record["trial"] + 0.05)
+            limit = min(limit, 2 * record["trial"] + 0.1)
     if records["riskmin"]["status"] != "timed":
         raise RuntimeError(f"riskmin did not qualify: {records['riskmin']}")
 

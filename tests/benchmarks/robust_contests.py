@@ -1,4 +1,4 @@
-"""Least absolute deviations, quantiles and Huber's fit, beside HiGHS and statsmodels."""
+"""Medians, quantiles and Huber's fit, beside HiGHS and statsmodels."""
 
 from functools import partial
 
@@ -20,7 +20,7 @@ def least_absolute(data):
 
 
 def quantile(data):
-    return _on_pinball(data, TAU, partial(rm.quantile, tau=TAU))
+    return _on_pinball(data, TAU, lambda X, y: rm.quantile(X, y, TAU))
 
 
 def _on_pinball(data, tau, fitter):

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.linear_model import Ridge
+from sklearn.neighbors import KNeighborsRegressor
 
 import riskmin as rm
 from riskmin.generalization import (
@@ -96,3 +97,18 @@ def test_a_simulated_curve_with_random_inputs_has_the_known_test_error():
         sizes=[12, 40],
     )
     assert np.all(abs(curve.test - 1 - 3 / (curve.sizes - 4)) < 4 * curve.test_stderr)
+
+
+def test_default_sizes_leave_out_those_that_are_separable():
+    X, y = rm.datasets.anes96()
+    curve = rm.learning_curve(rm.logistic, X, y, loss="log")
+    assert len(curve.sizes) >= 4
+    same = rm.learning_curve(rm.logistic, X, y, loss="log", sizes=curve.sizes)
+    assert np.array_equal(curve.fold_test, same.fold_test)
+
+
+def test_default_sizes_leave_out_those_too_small_for_any_learner():
+    X, y = rm.datasets.engel()
+    assert 50 <= rm.learning_curve(KNeighborsRegressor(50), X, y, folds=2).sizes[0] < 70
+    with pytest.raises(ValueError, match="n_neighbors"):
+        rm.learning_curve(KNeighborsRegressor(500), X, y, folds=2)

@@ -107,8 +107,8 @@ def _solve(hessian: Matrix, gradient: Vector) -> Vector:
         return np.asarray(np.linalg.solve(hessian, gradient))
     except np.linalg.LinAlgError:
         raise ValueError(
-            "the objective's Hessian has no inverse, as when columns are dependent: "
-            "drop one, or use lam > 0"
+            "the objective's Hessian has no inverse, as when columns are dependent "
+            "or classes are separated: drop a column, or use lam > 0"
         ) from None
 
 

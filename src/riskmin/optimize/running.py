@@ -10,6 +10,15 @@ from riskmin.inputs.arrays import EPSILON, Matrix, Vector, as_count, as_positive
 from riskmin.optimize.objectives import Objective
 from riskmin.progress import progress
 
+# A direction is flattening if it keeps less than this share of its first curvature.
+FLAT = 0.5
+# If J is no higher this many times further out, it is taken never to rise again.
+FAR = 1e3
+# The relative change in J that rounding in a sum can explain.
+NOISE = 100 * EPSILON
+# J is looked into when it falls to this share of its start, well before it underflows.
+VANISHED = 1e-100
+
 
 def trace(iterates: Iterable[Vector], *, steps: int) -> Matrix:
     """Collect the starting point and the next ``steps`` iterates.
@@ -61,7 +70,7 @@ def converge(
     Raises
     ------
     ConvergenceError
-        If the steps run out first.
+        If the steps run out first, or the objective turns out to have no minimum.
 
     Examples
     --------
@@ -73,9 +82,14 @@ def converge(
     tol, max_steps = as_positive(tol, "tol"), as_count(max_steps, "max_steps")
     next_test = 0
     for t, w in enumerate(progress(islice(iterates, max_steps + 1), "Steps")):
+        if t == 0:
+            start, floor = w.copy(), VANISHED * objective.value(w)
         if t >= next_test:
-            if _is_near_minimum(objective, w, tol):
-                return w
+            is_near = _is_near_minimum(objective, w, tol)
+            if is_near or 0 < objective.value(w) < floor:
+                ways_out = _flattening_parts(objective, start, w)
+                if all(_turns_up(objective, w, way) for way in ways_out) and is_near:
+                    return w
             # The test costs more than a step, so it gets rarer as the run gets longer.
             next_test = min(t + 1 + t // 8, max_steps)
     raise ConvergenceError(
@@ -101,3 +115,39 @@ def _is_near_minimum(objective: Objective, w: Vector, tol: float) -> bool:
     decrement = abs(slope @ np.linalg.solve(bowl, slope))
     scale = abs(objective.value(w)) + curvatures @ w**2
     return bool(np.isfinite(scale) and np.sqrt(decrement) <= tol * np.sqrt(scale))
+
+
+def _turns_up(objective: Objective, w: Vector, outward: Vector) -> bool:
+    """Tell a minimum from a slope that levels off for ever, as exp(−w) does.
+
+    Both have next to no gradient. But past a minimum, J rises again.
+    """
+    height = objective.value(w)
+
+    def rises(multiple: float) -> bool:
+        with np.errstate(all="ignore"):
+            there = objective.value(w + multiple * outward)
+        return not there <= height + NOISE * abs(height)
+
+    # Where J is level both ways, w is one of many minima.
+    if rises(1) or not rises(-1):
+        return True
+    if rises(FAR):
+        return False
+    raise ConvergenceError(
+        "the objective has no minimum: it keeps falling as the weights grow, as the "
+        "log loss does when the classes are separated. Use a penalty, lam > 0"
+    )
+
+
+def _flattening_parts(objective: Objective, start: Vector, w: Vector) -> Matrix:
+    """Project w on the 1, 2, … directions that have lost the most curvature."""
+    before = objective.hessian(start)
+    units = np.sqrt(np.where(np.diag(before) > 0, np.diag(before), 1))
+    curvatures, axes = np.linalg.eigh(before / units / units[:, np.newaxis])
+    curved = curvatures > len(w) * NOISE
+    # Along these axes, the first Hessian is the identity.
+    axes = axes[:, curved] / np.sqrt(curvatures[curved]) / units[:, np.newaxis]
+    shares, turned = np.linalg.eigh(axes.T @ objective.hessian(w) @ axes)
+    flat = axes @ turned[:, shares < FLAT]
+    return np.cumsum(flat * (w @ before @ flat), axis=1).T
