@@ -19,9 +19,7 @@ blocks = X.index.year // 5
 lams = np.geomspace(1, 1e4, 41)
 ridge = rm.ridge_cv(X, y, lams, folds=blocks, standardize=True)
 lasso = rm.lasso_cv(X, y, lams, folds=blocks, standardize=True)
-baseline = np.mean(
-    [np.mean((y[blocks == k] - y[blocks != k].mean()) ** 2) for k in blocks.unique()]
-)
+baseline = rm.cross_validate(lambda X, y: rm.lasso(X, y, 1e9), X, y, folds=blocks).error
 
 ax = plots.figure(
     "case-penalties",
