@@ -52,6 +52,8 @@ def to_numpy(values: Any, name: str) -> NDArray[Any]:
         )
     if isinstance(values, np.ma.MaskedArray) and np.ma.is_masked(values):
         raise ValueError(f"{name} has masked (missing) values: drop or fill them")
+    if hasattr(values, "to_pylist") and getattr(values, "null_count", 0):
+        values = values.to_pylist()  # Arrow would turn a missing category into another
     try:
         return np.asarray(values)
     except ValueError as error:

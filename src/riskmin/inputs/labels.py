@@ -13,10 +13,13 @@ from riskmin.inputs.arrays import (
     to_float,
     to_numpy,
 )
+from riskmin.inputs.frames import columns, is_frame
 
 
 def check_labels(values: ArrayLike, name: str) -> NDArray[Any]:
     """Check one label per row: all numbers or all text, and none missing."""
+    if is_frame(values) and len(parts := columns(values, name)) == 1:
+        values = parts[0]
     labels = flatten_column(to_numpy(values, name), name)
     if labels.dtype.kind == "U" and isinstance(values, list | tuple):
         # NumPy would quietly turn the NaN in ["a", nan] into the text "nan".
