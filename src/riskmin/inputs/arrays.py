@@ -12,7 +12,7 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from riskmin.inputs.frames import column_names, columns, is_frame, is_pandas, is_plain
+from riskmin.inputs.frames import as_block, column_names, columns, is_frame, is_pandas
 
 Array: TypeAlias = NDArray[np.float64]
 Vector: TypeAlias = NDArray[np.float64]
@@ -52,7 +52,7 @@ def to_numpy(values: Any, name: str) -> NDArray[Any]:
         )
     if isinstance(values, np.ma.MaskedArray) and np.ma.is_masked(values):
         raise ValueError(f"{name} has masked (missing) values: drop or fill them")
-    if hasattr(values, "to_pylist") and getattr(values, "null_count", 0):
+    if hasattr(values, "to_pylist") and getattr(values, "null_count", False):
         values = values.to_pylist()  # Arrow would turn a missing category into another
     try:
         return np.asarray(values)
@@ -78,8 +78,8 @@ def to_float(values: Any, name: str) -> Array:
 
 
 def _frame_to_float(frame: Any, name: str) -> Matrix:
-    if is_plain(frame):
-        return np.asarray(frame.to_numpy(dtype=np.float64))
+    if (block := as_block(frame, name)) is not None:
+        return to_float(block, name)
     named = zip(columns(frame, name), column_names(frame, name) or (), strict=True)
     converted = [to_float(part, f"{name} (column {label!r})") for part, label in named]
     return np.array(converted).reshape(frame.shape[::-1]).T

@@ -210,7 +210,10 @@ def _check_weights(values: ArrayLike) -> Vector:
 def _precision(X: Any) -> Vector | float:
     """Say how finely X was rounded: converting it to float64 adds no digits."""
     if is_frame(X):
-        return np.array([_epsilon(kind) for kind in column_types(X)])
+        kinds = column_types(X)
+        if len(set(kinds)) > 1:
+            return np.array([_epsilon(kind) for kind in kinds])
+        return _epsilon(kinds[0])
     return _epsilon(getattr(X, "dtype", None))
 
 

@@ -25,11 +25,15 @@ def is_pandas(values: object) -> bool:
     return hasattr(type(values), "iloc")
 
 
-def is_plain(frame: Any) -> bool:
-    """Tell whether a frame holds NumPy's real types, and so converts in one piece."""
-    return is_pandas(frame) and all(
-        isinstance(kind, np.dtype) and kind.kind in "biuf" for kind in set(frame.dtypes)
-    )
+def as_block(frame: Any, name: str) -> NDArray[Any] | None:
+    """Convert a frame of plain numbers in one piece; for any other, return ``None``."""
+    if is_pandas(frame):
+        kinds = set(frame.dtypes.tolist())
+        is_plain = all(isinstance(k, np.dtype) and k.kind in "biuf" for k in kinds)
+        return frame.to_numpy(dtype=np.float64) if is_plain else None
+    wrapped = _wrap(frame, name)
+    is_plain = all(k.is_float() or k.is_integer() for k in set(wrapped.schema.dtypes()))
+    return wrapped.to_numpy() if is_plain else None
 
 
 def column_names(X: Any, name: str = "X") -> Names:
@@ -51,11 +55,15 @@ def columns(frame: Any, name: str = "X") -> list[Any]:
     return [column.to_native() for column in _wrap(frame, name).iter_columns()]
 
 
-def column_types(frame: Any) -> list[np.dtype[Any]]:
-    """Return the type that NumPy gives each column."""
-    if is_plain(frame):
-        return list(frame.dtypes)
-    return [np.asarray(column[:1]).dtype for column in columns(frame)]
+def column_types(frame: Any) -> list[Any]:
+    """Return the type of each column, as NumPy's if it has one to match."""
+    if is_pandas(frame):
+        return [getattr(kind, "numpy_dtype", kind) for kind in frame.dtypes.tolist()]
+    wrapped = _wrap(frame, "X")
+    kinds = wrapped.schema.dtypes()
+    example = {kind: j for j, kind in enumerate(kinds)}
+    in_numpy = {kind: wrapped[:1, j].to_numpy().dtype for kind, j in example.items()}
+    return [in_numpy[kind] for kind in kinds]
 
 
 def select_columns(frame: Any, names: tuple[str, ...]) -> Any:
