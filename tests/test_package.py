@@ -86,7 +86,7 @@ HEAVY = {"matplotlib", "narwhals", "pandas", "statsmodels", "sklearn", "tqdm"}
 
 def test_a_fit_loads_only_numpy_and_scipy(tmp_path):
     loaded = modules_loaded_by("rm.ridge_cv([1, 2, 4], [1, 3, 2], folds=3)", tmp_path)
-    assert "riskmin.linear.ridge" in loaded
+    assert "riskmin.solvers.squared.ridge" in loaded
     assert not loaded & (HEAVY | {"lark", "mpmath", "scipy.optimize", "scipy.stats"})
 
 

@@ -17,6 +17,7 @@ from .errors import NoMinimumError as NoMinimumError
 from .errors import SeparationError as SeparationError
 from .generalization import bias_variance as bias_variance
 from .generalization import learning_curve as learning_curve
+from .linear.elastic_net import elastic_net as elastic_net
 from .linear.fitting import fit as fit
 from .linear.fitting import fit_path as fit_path
 from .linear.huber import huber as huber
@@ -26,8 +27,10 @@ from .linear.lasso import lasso_path as lasso_path
 from .linear.least_absolute import least_absolute as least_absolute
 from .linear.least_squares import least_squares as least_squares
 from .linear.logistic import logistic as logistic
+from .linear.quantile import quantile as quantile
 from .linear.ridge import ridge as ridge
 from .linear.ridge import ridge_path as ridge_path
+from .linear.robust_errors import robust_errors as robust_errors
 from .linear.smoother import degrees_of_freedom as degrees_of_freedom
 from .linear.smoother import hat_matrix as hat_matrix
 from .validation.cross_validation import cross_validate as cross_validate

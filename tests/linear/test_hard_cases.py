@@ -30,6 +30,9 @@ from exact_fits import exact_fit
 from riskmin import optimize
 from riskmin.errors import DependentColumnsWarning
 
+# The grids here are short on purpose.
+pytestmark = pytest.mark.filterwarnings("ignore::riskmin.errors.NarrowGridWarning")
+
 CELSIUS = np.array([3.1, 7.4, 12.9, 18.2, 21.7, 29.3])
 SALES = np.array([5, 9, 16, 20, 25, 31])
 SEVEN = np.arange(1.0, 8)

@@ -14,7 +14,8 @@ from degenerate import (
 )
 from riskmin.errors import ConvergenceError
 from riskmin.inputs.data import check_data
-from riskmin.solvers.kinked.robust_problem import robust_problem
+from riskmin.numerics.design import Design
+from riskmin.numerics.orthonormal import IndependentColumns
 
 pytestmark = pytest.mark.filterwarnings(
     "ignore::riskmin.errors.DependentColumnsWarning"
@@ -130,7 +131,9 @@ def test_bad_settings_are_refused_by_name(name, value):
 
 
 def test_an_unsettled_scale_is_never_returned(monkeypatch):
-    monkeypatch.setattr("riskmin.linear.huber.settle_scale", lambda *_: False)
+    monkeypatch.setattr(
+        "riskmin.solvers.huber.unpenalised.settle_scale", lambda *_: False
+    )
     with pytest.raises(ConvergenceError):
         rm.huber(*noisy_problem(0))
 
@@ -148,5 +151,5 @@ def test_powers_up_to_a_degree_that_rounding_cannot_tell_apart(seed):
 def test_the_solvers_basis_stays_orthonormal_on_nearly_dependent_columns():
     x = np.random.default_rng(0).random(300)
     data = check_data(x[:, None] ** np.arange(1, 21), x)
-    Q = robust_problem(data, intercept=True).Q
+    Q = IndependentColumns(Design(data)).regression.Q
     assert_allclose(Q.T @ Q, np.eye(Q.shape[1]), atol=0.02)

@@ -24,6 +24,9 @@ from every_fitter import (
     parameters,
 )
 
+# The grids here are short on purpose.
+pytestmark = pytest.mark.filterwarnings("ignore::riskmin.errors.NarrowGridWarning")
+
 SCORERS = ["cross_validate", "learning_curve"]
 FUNCTIONS = [*FITTERS, *SCORERS]
 WITH_FOLDS = [name for name in FUNCTIONS if name.endswith("_cv") or name in SCORERS]
@@ -41,7 +44,9 @@ def run(name, X, y, **options):
 def numbers(result):
     """Collect every number that a result holds."""
     if dataclasses.is_dataclass(result):
-        return np.concatenate([numbers(value) for value in vars(result).values()])
+        return np.concatenate(
+            [[], *(numbers(value) for value in vars(result).values())]
+        )
     values = np.ravel(result)
     return values if values.dtype.kind == "f" else np.empty(0)
 

@@ -114,11 +114,11 @@ def test_shifted_copies_of_a_column_share_its_weight():
 
 
 def test_a_wrong_vertex_is_never_returned(monkeypatch):
-    def claim_success(Q, y, basis, noise):
+    def claim_success(Q, y, kinks, basis, noise):
         signs = np.ones(len(y))
         signs[basis] = 0
-        return basis, signs, True
+        return basis, signs, signs
 
-    monkeypatch.setattr("riskmin.linear.least_absolute.descend", claim_success)
+    monkeypatch.setattr("riskmin.solvers.kinked.vertex.walk", claim_success)
     with pytest.raises(ConvergenceError):
         rm.least_absolute(*noisy_problem(0))

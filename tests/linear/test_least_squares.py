@@ -12,8 +12,7 @@ import nist
 import riskmin as rm
 from riskmin.errors import DependentColumnsWarning
 from riskmin.inputs.data import check_data
-from riskmin.numerics.centering import center
-from riskmin.numerics.dependence import find_dependence
+from riskmin.numerics.design import Design
 from riskmin.numerics.refinement import accurate_product
 
 NIST_SETS = ["Norris", "Pontius", "NoInt1", "NoInt2", "Longley", "Filip"]
@@ -118,6 +117,6 @@ def test_standard_errors_keep_their_digits_at_the_edge_of_dependence(seed):
     rng = np.random.default_rng(seed)
     x = rng.random(120)
     X, y = x[:, None] ** np.arange(1, 41), np.sin(6 * x) + rng.normal(size=120)
-    while (found := find_dependence(center(check_data(X, y)))).redundant.size:
+    while (found := Design(check_data(X, y)).dependence).redundant.size:
         X = X[:, found.keep]
     assert_allclose(rm.least_squares(X, y).stderr, exact(X, y)[1][1:], rtol=1e-13)

@@ -23,6 +23,9 @@ from every_fitter import (
     parameters,
 )
 
+# The grids here are short on purpose.
+pytestmark = pytest.mark.filterwarnings("ignore::riskmin.errors.NarrowGridWarning")
+
 SEEDS = range(4)
 OPTIONS = [
     {},

@@ -3,15 +3,11 @@ import pytest
 import statsmodels.api as sm
 
 import riskmin as rm
-from riskmin.inputs.data import check_data
-from riskmin.numerics.centering import center
-from riskmin.numerics.dependence import find_dependence
 from riskmin.report.intervals import Coefficients, sandwich
 
 
 def coefficients(X, y):
-    fit, centered = rm.least_squares(X, y), center(check_data(X, y), standardize=True)
-    return sandwich(fit.coef, y - fit.predict(X), centered, find_dependence(centered))
+    return sandwich(rm.least_squares(X, y), X, y)
 
 
 def test_standard_errors_are_hc3():

@@ -10,6 +10,9 @@ from riskmin.linear.result import Fit
 from riskmin.validation.curve import Curve
 from riskmin.validation.folds import make_folds
 
+# The grids here are short on purpose.
+pytestmark = pytest.mark.filterwarnings("ignore::riskmin.errors.NarrowGridWarning")
+
 X = np.random.default_rng(0).normal(size=(11, 2))
 y = np.random.default_rng(1).normal(size=11)
 
@@ -54,6 +57,7 @@ def test_curve_prefers_larger_penalties_in_ties_and_within_one_error():
         lams=np.array([1.0, 8, 2, 4]),
         fold_errors=np.array([[1, 3], [3.1, 3.1], [1, 3], [2.9, 2.9]]),
         fit=Fit(model="Ridge", coef=np.ones(1), intercept=0.0),
+        scheme="2-fold",
     )
     assert (curve.best_lam, curve.one_se_lam) == (2, 4)
     assert_allclose(curve.stderrs, [1, 0, 1, 0])

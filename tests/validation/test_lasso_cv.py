@@ -8,6 +8,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 import riskmin as rm
 from lasso_reference import KINDS, correlated_problem, degenerate_problem
 
+# The grids here are short on purpose.
+pytestmark = pytest.mark.filterwarnings("ignore::riskmin.errors.NarrowGridWarning")
+
 every_option = pytest.mark.parametrize(
     "options",
     [{"intercept": i, "standardize": s} for i in (True, False) for s in (False, True)],

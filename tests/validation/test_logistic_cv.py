@@ -51,7 +51,10 @@ def test_default_grid_spans_the_baseline_to_no_penalty_in_any_units():
 def test_default_grid_stops_where_the_penalty_is_lost_in_rounding():
     X, y = sample(40, 2)
     X[:, 0] *= 1e-12
+    # This column and the next separate the classes along a slanting line.
     X[:, 1] = (y == "yes") & (np.arange(40) % 2 == 0)
+    slant = np.arange(40) % 7
+    X = np.column_stack([X[:, 0], X[:, 1] + slant, slant])
     curve = rm.logistic_cv(X, y, folds=3)
     assert 20 < len(curve.lams) < 50
     assert np.isfinite(curve.errors).all()

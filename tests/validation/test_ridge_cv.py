@@ -6,8 +6,12 @@ from numpy.testing import assert_allclose
 
 import riskmin as rm
 from riskmin.inputs.data import check_data
+from riskmin.numerics.design import Design
 from riskmin.numerics.spectrum import decompose
 from riskmin.solvers.squared.leave_one_out import leave_one_out_errors
+
+# The grids here are short on purpose.
+pytestmark = pytest.mark.filterwarnings("ignore::riskmin.errors.NarrowGridWarning")
 
 LAMS = [1.0, 1e-12, 30.0]
 
@@ -43,6 +47,6 @@ def test_leave_one_out_at_a_tiny_penalty():
 def test_large_units_alone_force_no_refits():
     rng = np.random.default_rng(0)
     data = check_data(1e4 * rng.normal(size=(8, 20)), rng.normal(size=8))
-    spectrum = decompose(data, intercept=True, standardize=False)
-    _, refit = leave_one_out_errors(spectrum, data.y, np.ones(1), intercept=True)
+    design = Design(data)
+    _, refit = leave_one_out_errors(design, decompose(design), np.ones(1))
     assert refit.size == 0

@@ -7,8 +7,6 @@ from riskmin.inputs.data import check_lams
 from riskmin.linear.posing import pose
 from riskmin.linear.result import Fit, Path
 from riskmin.losses import Loss
-from riskmin.numerics.centering import center
-from riskmin.numerics.dependence import find_dependence
 from riskmin.penalties import Penalty
 from riskmin.solvers.base import Solver
 from riskmin.solvers.grid import on_default_grid, on_grid
@@ -126,8 +124,7 @@ def fit_path(
         grid = check_lams(lams)
         coefs, intercepts = on_grid(solver, grid, _path)
         if not grid.all():
-            centered = center(problem.data, intercept=intercept)
-            find_dependence(centered).warn(problem.data.names)
+            problem.design.dependence.warn(problem.data.names)
     return Path(
         penalty=penalty,
         lams=grid,

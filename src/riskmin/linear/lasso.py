@@ -1,16 +1,13 @@
 """The lasso, at one λ or along a grid."""
 
-from functools import partial
-
-import numpy as np
 from numpy.typing import ArrayLike
 
-from riskmin.inputs.arrays import as_flag, as_nonnegative
-from riskmin.inputs.data import check_data, check_lams
+from riskmin import losses
+from riskmin.linear.fitting import fit, fit_path
+from riskmin.linear.posing import pose
 from riskmin.linear.result import Fit, Path
-from riskmin.linear.ridge import unpenalised
 from riskmin.penalties import L1
-from riskmin.solvers.sparse.lasso_problem import prepare
+from riskmin.solvers.sparse.lasso import Lasso
 
 
 def lasso(
@@ -18,6 +15,7 @@ def lasso(
     y: ArrayLike,
     lam: float,
     *,
+    weights: ArrayLike | None = None,
     intercept: bool = True,
     standardize: bool = False,
 ) -> Fit:
@@ -32,6 +30,9 @@ def lasso(
     lam : float
         The penalty λ ≥ 0; scikit-learn's ``alpha`` is λ/(2n). Zero gives least
         squares, as ``ridge`` does.
+    weights : array_like of shape (n,), optional
+        The multiple sᵢ ≥ 0 of each row's loss. A whole number acts as that many copies
+        of the row.
     intercept : bool, default True
         Whether to fit b, or hold it at zero. It is never penalised.
     standardize : bool, default False
@@ -75,15 +76,15 @@ def lasso(
     x0              1.9
     x1                0
     """
-    data, lam = check_data(X, y), as_nonnegative(lam, "lam")
-    intercept = as_flag(intercept, "intercept")
-    standardize = as_flag(standardize, "standardize")
-    if lam == 0:
-        coef, b = unpenalised(data, intercept, standardize)
-    else:
-        problem = prepare(data, intercept=intercept, standardize=standardize)
-        (coef,), (b,) = problem.solve(np.array([lam]))
-    return Fit(model="Lasso", coef=coef, intercept=b, names=data.names, penalty=L1(lam))
+    return fit(
+        X,
+        y,
+        losses.squared,
+        L1(lam),
+        weights=weights,
+        intercept=intercept,
+        standardize=standardize,
+    )
 
 
 def lasso_path(
@@ -91,6 +92,7 @@ def lasso_path(
     y: ArrayLike,
     lams: ArrayLike | None = None,
     *,
+    weights: ArrayLike | None = None,
     intercept: bool = True,
     standardize: bool = False,
 ) -> Path:
@@ -106,6 +108,9 @@ def lasso_path(
         The penalties, in any order. By default 100 values that fall geometrically
         from ``lasso_lam_max`` to 10⁻⁴ of it (10⁻³ if d ≥ n), and further if the
         columns differ in scale, so that those in small units can enter too.
+    weights : array_like of shape (n,), optional
+        The multiple sᵢ ≥ 0 of each row's loss. A whole number acts as that many copies
+        of the row.
     intercept : bool, default True
         Whether to fit b, or hold it at zero. It is never penalised.
     standardize : bool, default False
@@ -126,26 +131,25 @@ def lasso_path(
            [1. , 0. ],
            [2.5, 0.5]])
     """
-    data = check_data(X, y)
-    grid = None if lams is None else check_lams(lams)
-    problem = prepare(data, intercept=intercept, standardize=standardize)
-    if grid is None:
-        grid = problem.default_lams()
-    coefs, intercepts = problem.solve(grid)
-    if not grid.all():
-        zero = grid == 0
-        coefs[zero], intercepts[zero] = unpenalised(data, intercept, standardize)
-    return Path(
-        penalty=L1(),
-        lams=grid,
-        coefs=coefs,
-        intercepts=intercepts,
-        make_fit=partial(Fit, model="Lasso", names=data.names),
+    return fit_path(
+        X,
+        y,
+        losses.squared,
+        L1(),
+        lams,
+        weights=weights,
+        intercept=intercept,
+        standardize=standardize,
     )
 
 
 def lasso_lam_max(
-    X: ArrayLike, y: ArrayLike, *, intercept: bool = True, standardize: bool = False
+    X: ArrayLike,
+    y: ArrayLike,
+    *,
+    weights: ArrayLike | None = None,
+    intercept: bool = True,
+    standardize: bool = False,
 ) -> float:
     """Return λ_max = 2‖Xᵀy‖∞, the least λ at which all the lasso's weights are zero.
 
@@ -155,6 +159,9 @@ def lasso_lam_max(
         The features, one row per observation.
     y : array_like of shape (n,) or (n, 1)
         The targets.
+    weights : array_like of shape (n,), optional
+        The multiple sᵢ ≥ 0 of each row's loss. A whole number acts as that many copies
+        of the row.
     intercept : bool, default True
         Whether the lasso fits an intercept. If so, X and y are centred first.
     standardize : bool, default False
@@ -172,5 +179,5 @@ def lasso_lam_max(
     >>> round(lasso_lam_max(X, [4, 2, -2, -4]), 6)
     24.0
     """
-    data = check_data(X, y)
-    return prepare(data, intercept=intercept, standardize=standardize).unit.lam_max
+    posed = pose(X, y, losses.squared, L1(), weights, None, intercept, standardize)
+    return Lasso(posed.problem).lam_max

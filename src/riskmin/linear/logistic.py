@@ -13,12 +13,13 @@ from riskmin.errors import ConvergenceError
 from riskmin.inputs.arrays import Matrix, Vector, as_flag, as_nonnegative
 from riskmin.inputs.data import Data, check_labelled_data
 from riskmin.linear.result import Fit
-from riskmin.numerics.centering import center, column_norms
-from riskmin.numerics.dependence import Dependence, find_dependence
+from riskmin.numerics.centering import column_norms
+from riskmin.numerics.dependence import Dependence
+from riskmin.numerics.design import Design
+from riskmin.numerics.row_space import row_space
 from riskmin.penalties import L2
 from riskmin.solvers.smooth.newton import Solution, solve
 from riskmin.solvers.smooth.objective import Curvature, Problem
-from riskmin.solvers.smooth.row_space import row_space, signed_rows
 from riskmin.solvers.smooth.separation import is_separated, separation_error
 
 
@@ -130,13 +131,16 @@ class LogisticFitter:
         self.data = data
         self.intercept = as_flag(intercept, "intercept")
         self.standardize = as_flag(standardize, "standardize")
-        self.space = row_space(data, smallest_lam, self.intercept, self.standardize)
+        self.design = Design(data, intercept=intercept, standardize=standardize)
+        self.space = row_space(self.design, smallest_lam)
+        self.rows = self.space.matrix
+        self.rows *= data.y[:, np.newaxis]
         self.latest: Solution | None = None
 
     def coefficients(self, lam: float) -> tuple[Vector, float]:
         """Return w and b, in the units of the data."""
         theta = self._solve(lam).theta
-        coef = self.space.expand(theta[1:]) / self.space.scale
+        coef = self.space.expand(theta[1:]) / self.design.scale
         return coef, float(theta[0] - coef @ self.space.origin)
 
     def fit(self, lam: float, classes: NDArray[Any]) -> LogisticFit:
@@ -144,7 +148,7 @@ class LogisticFitter:
         coef, intercept = self.coefficients(lam)
         stderr, intercept_stderr = None, None
         if lam == 0:
-            self._dependence.warn(self.data.names, stacklevel=4)
+            self._dependence.warn(self.data.names)
             stderr, intercept_stderr = self._standard_errors()
         return LogisticFit(
             model="Logistic regression",
@@ -159,12 +163,12 @@ class LogisticFitter:
 
     @cached_property
     def _dependence(self) -> Dependence:
-        return self.space.dependence or find_dependence(
-            center(self.data, intercept=self.intercept, standardize=self.standardize)
-        )
+        if self.space.independent:
+            return Dependence.none(self.design.d)
+        return self.design.dependence
 
     def _solve(self, lam: float) -> Solution:
-        problem = Problem(self.space.rows, lam, self.intercept)
+        problem = Problem(self.rows, lam, self.intercept)
         # With no penalty, a long search usually means that there is nothing to find.
         for patient in [True] if lam else [False, True]:
             solution = solve(problem, self.latest, patient=patient)
@@ -184,7 +188,8 @@ class LogisticFitter:
             return True
         # The data's own columns keep the exact ties that a change of basis blurs.
         redundant = self._dependence.redundant
-        rows = signed_rows(self.data.X, self.data.y, self.intercept, self.space.origin)
+        rows = self.design.matrix()
+        rows *= self.data.y[:, np.newaxis]
         rows[:, 1 + redundant] = 0
         return is_separated(rows, margins)
 
@@ -192,13 +197,13 @@ class LogisticFitter:
         """Read the standard errors of w and b off the inverse Hessian."""
         assert self.latest is not None
         space = self.space
-        problem = Problem(space.rows, 0.0, self.intercept)
+        problem = Problem(self.rows, 0.0, self.intercept)
         root = Curvature(problem, self.latest.margins).inverse_root()
-        coef_root = space.expand(root[1:]) / space.scale[:, np.newaxis]
+        coef_root = space.expand(root[1:]) / self.design.scale[:, np.newaxis]
         stderr = column_norms(coef_root.T)
         intercept_stderr = math.hypot(*(root[0] - space.origin @ coef_root))
         if self._dependence.redundant.size:
             stderr[self._dependence.involved] = np.nan
-            if self._dependence.ties_intercept(space.origin / space.scale):
+            if self.design.undetermined[0]:
                 intercept_stderr = np.nan
         return stderr, intercept_stderr if self.intercept else None

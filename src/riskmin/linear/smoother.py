@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from riskmin.inputs.arrays import Array, Matrix, as_array, as_flag, as_nonnegative
-from riskmin.inputs.data import Data, check_features
-from riskmin.numerics.spectrum import Spectrum, decompose
+from riskmin.inputs.arrays import Array, Matrix, as_array, as_nonnegative
+from riskmin.inputs.data import check_data, check_features
+from riskmin.numerics.design import Design
+from riskmin.numerics.spectrum import decompose
 
 
 def hat_matrix(
@@ -37,7 +38,7 @@ def hat_matrix(
     array([0.5  , 0.333, 0.5  ])
     """
     lam = as_nonnegative(lam, "lam")
-    spectrum = _spectrum(X, intercept, standardize)
+    spectrum = decompose(_design(X, intercept, standardize))
     U, s = spectrum.left(slice(None)), spectrum.singular_values
     return np.asarray(U * (s**2 / (s**2 + lam)) @ U.T + intercept / len(U))
 
@@ -69,13 +70,11 @@ def degrees_of_freedom(
     """
     lams = as_array(lam, "lam")
     as_nonnegative(lams.min(initial=0), "lam")
-    s = _spectrum(X, intercept, standardize).singular_values
+    s = decompose(_design(X, intercept, standardize)).singular_values
     trace = np.sum(s**2 / (s**2 + lams[..., np.newaxis]), axis=-1) + intercept
     return trace if lams.ndim else float(trace)
 
 
-def _spectrum(X: ArrayLike, intercept: bool, standardize: bool) -> Spectrum:
-    features, _ = check_features(X)
-    data = Data(features, np.zeros(len(features)))
-    intercept = as_flag(intercept, "intercept")
-    return decompose(data, intercept=intercept, standardize=standardize)
+def _design(X: ArrayLike, intercept: bool, standardize: bool) -> Design:
+    data = check_data(X, np.zeros(len(check_features(X)[0])))
+    return Design(data, intercept=intercept, standardize=standardize)

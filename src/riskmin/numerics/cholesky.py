@@ -5,11 +5,13 @@ from collections.abc import Iterable
 import numpy as np
 from scipy.linalg import lapack
 
-from riskmin.inputs.arrays import Matrix, Vector
+from riskmin.inputs.arrays import Mask, Matrix, Vector, row_blocks
 
 # SciPy's routines are the quicker to call. But from this size up they may wake SciPy's
 # own BLAS threads, which then compete with NumPy's for the cores.
 THREADED_SIZE = 64
+BLOCK_ROWS = 1024  # a product of fewer runs well below the processor's speed
+FEW_ENTRIES = 4096  # up to here, picking out rows costs more than it saves
 
 
 def cholesky(matrix: Matrix) -> Matrix:
@@ -62,3 +64,21 @@ def invert_triangle(R: Matrix) -> Matrix:
         # dtrtri promises that only with the inverse on the left, so transpose twice.
         return np.asarray(lapack.dtrtri(R.T, lower=True)[0].T)
     return np.asarray(np.linalg.inv(R), dtype=np.float64)
+
+
+def weighted_gram(A: Matrix, weights: Vector | Mask) -> Matrix:
+    """Return Σ weightsᵢ·aᵢaᵢᵀ for weights ≥ 0, at no cost for rows of weight 0.
+
+    A mask stands for weights of 0 and 1.
+    """
+    if A.size <= FEW_ENTRIES:
+        return np.asarray((A.T * weights).dot(A))
+    p = A.shape[1]
+    used = weights.nonzero()[0]
+    gram = np.zeros((p, p))
+    for block in row_blocks(len(used), p, least=BLOCK_ROWS):
+        rows = A.take(used[block], axis=0)
+        if weights.dtype != bool:
+            rows *= np.sqrt(weights[used[block]])[:, np.newaxis]
+        gram += rows.T @ rows
+    return gram

@@ -1,18 +1,25 @@
 """Finding linearly dependent columns, and choosing among the fits they allow."""
 
-import warnings
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.linalg import qr, solve_triangular
+from scipy.linalg import lapack, qr, solve_triangular
 
-from riskmin.errors import DependentColumnsWarning
+from riskmin.errors import DependentColumnsWarning, warn
 from riskmin.inputs.arrays import EPSILON, Indices, Matrix, Vector
-from riskmin.inputs.data import Names, column_labels
-from riskmin.numerics.centering import Centered
+from riskmin.inputs.data import Data, Names, column_labels
 from riskmin.numerics.cholesky import plus_diagonal, try_cholesky
+from riskmin.numerics.tolerances import INDEPENDENT
 
 NAMES_SHOWN = 12
+# The error of a QR factorisation, per unit of a column's length and root of its size.
+FACTORING_ERROR = 8 * EPSILON
+# A quick test passes only what stands this many times clear of the noise.
+CLEARANCE = 10
+# A combination's relative error is about the columns' precision times their
+# conditioning. Allow for this much of the latter, and never count on more digits.
+COMBINATION_GAIN, COMBINATION_ERROR = 100, 1e-9
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,27 +47,33 @@ class Dependence:
 
     @property
     def involved(self) -> Indices:
-        """The columns whose weights the data do not determine."""
+        """The columns whose coefficients the data do not determine."""
         return np.union1d(self.redundant, self.keep[self.combination.any(axis=1)])
 
-    def ties_intercept(self, x_mean: Vector) -> bool:
+    def rescaled(self, scale: Vector) -> "Dependence":
+        """Describe the same columns, once each is divided by its entry of ``scale``."""
+        ratios = scale[self.keep, np.newaxis] / scale[self.redundant]
+        return replace(self, combination=self.combination * ratios)
+
+    def ties_intercept(self, x_mean: Vector, precision: float) -> bool:
         """Tell whether some dependence among the columns involves the constant too."""
         kept = x_mean[self.keep]
         constant = x_mean[self.redundant] - kept @ self.combination
-        rounding = 1e-9 * (np.abs(kept) @ np.abs(self.combination))
+        error = max(COMBINATION_GAIN * precision, COMBINATION_ERROR)
+        rounding = error * (np.abs(kept) @ np.abs(self.combination))
         return bool((np.abs(constant) > rounding).any())
 
-    def minimum_norm(self, weights: Vector) -> Vector:
-        """Spread the kept columns' weights over all: same predictions, least ‖w‖."""
+    def minimum_norm(self, coef: Vector) -> Vector:
+        """Share the kept columns' coefficients out: same predictions, least ‖w‖."""
         spread = np.zeros(len(self.keep) + len(self.redundant))
-        spread[self.keep] = weights
+        spread[self.keep] = coef
         if self.combination.any():
             tied, columns, Q, R = self._factor()
-            spread[columns] = Q @ solve_triangular(R, weights[tied], trans="T")
+            spread[columns] = Q @ solve_triangular(R, coef[tied], trans="T")
         return spread
 
     def row_space(self) -> Matrix:
-        """Return an orthonormal basis, (d, rank), for the weights of least norm."""
+        """Return an orthonormal basis, (d, rank), for the w of least norm."""
         rank = len(self.keep)
         basis = np.zeros((rank + len(self.redundant), rank))
         basis[self.keep, np.arange(rank)] = 1
@@ -78,8 +91,8 @@ class Dependence:
         Q, R, pivots = qr(A[order], mode="economic", pivoting=True)
         return tied[pivots], columns[order], Q, R
 
-    def warn(self, names: Names, *, stacklevel: int = 3) -> None:
-        """Name the dependent columns, if any. Call this from the public fitter."""
+    def warn(self, names: Names) -> None:
+        """Name the dependent columns, if any."""
         if not self.redundant.size:
             return
         d = len(self.keep) + len(self.redundant)
@@ -87,33 +100,19 @@ class Dependence:
         listed = ", ".join(repr(labels[j]) for j in involved[:NAMES_SHOWN])
         if len(involved) > NAMES_SHOWN:
             listed += f" and {len(involved) - NAMES_SHOWN} more"
-        warnings.warn(
+        warn(
             f"X has constant or linearly dependent columns ({listed}): its rank is "
             f"{len(self.keep)} of {d}. Many weights give the same predictions; "
             "these are the ones of least norm.",
             DependentColumnsWarning,
-            stacklevel=stacklevel,
         )
 
 
-def find_dependence(centered: Centered, gram: Matrix | None = None) -> Dependence:
-    """Find the columns that the others reproduce to within rounding error.
+def dependence_from_rows(X: Matrix, noise: Vector) -> Dependence:
+    """Find the columns that the others reproduce to within their ``noise``.
 
-    The verdict does not depend on the columns' units. Pass ``gram``, the product
-    XᵀX of the centred columns, if it is at hand.
+    The method is QR with column pivoting. Its verdict does not depend on units.
     """
-    X, norms = centered.X, centered.norms
-    n, d = X.shape
-    noise = rounding_noise(n, norms, centered.x_mean / centered.scale)
-    keep, constant = np.flatnonzero(norms), np.flatnonzero(norms == 0)
-    if len(keep) <= n:
-        if gram is None:
-            gram = X.T @ X if d <= n else X[:, keep].T @ X[:, keep]
-        if len(gram) > len(keep):
-            gram = gram[np.ix_(keep, keep)]
-        if clearly_independent(gram, noise[keep]):
-            return Dependence(keep, constant, np.zeros((len(keep), len(constant))))
-
     # In units of its own noise, a column is redundant if under 1 of it is new.
     scaled = np.divide(X, noise, order="F")
     _, R, pivots = qr(scaled, mode="raw", pivoting=True, overwrite_a=True)
@@ -126,18 +125,76 @@ def find_dependence(centered: Centered, gram: Matrix | None = None) -> Dependenc
     return Dependence(keep[order], redundant, combination[order])
 
 
-def rounding_noise(n: int, norms: Vector, means: Vector) -> Vector:
+def dependence_from_gram(
+    gram: Matrix, noise: Vector, n: int, lengths: Callable[[Matrix], Vector]
+) -> Dependence | None:
+    """Propose the dependence from XᵀX, and verify it on X; or return None.
+
+    This is the quick way for columns that are either plainly dependent or plainly
+    not, such as all the levels of a category. XᵀX alone has too few digits to tell
+    dependent from nearly so. For that, ``lengths(C)`` measures the columns of XC.
+    """
+    norms = np.sqrt(gram.diagonal())
+    units = np.where(norms > 0, norms, 1)
+    gram, noise = gram / np.outer(units, units), noise / units
+    keep, redundant = np.flatnonzero(norms), np.flatnonzero(norms == 0)
+    if clearly_independent(gram[np.ix_(keep, keep)], noise[keep]):
+        return Dependence(keep, redundant, np.zeros((len(keep), len(redundant))))
+
+    # Solving with the kept columns magnifies rounding by up to 1/√margin, which
+    # must stay within the noise, and that grows as √n.
+    margin = CLEARANCE / n
+    _, pivots, rank, _ = lapack.dpstrf(gram, tol=margin)
+    order = pivots.astype(np.intp) - 1
+    keep, redundant = np.sort(order[:rank]), order[rank:]
+    kept, cross = gram[np.ix_(keep, keep)], gram[np.ix_(keep, redundant)]
+    if not rank or not clearly_independent(kept, noise[keep], margin=margin):
+        return None
+    inverse = np.linalg.inv(kept)
+    rough = np.abs(inverse @ cross)
+    allowed = np.maximum(
+        noise[redundant], (rough * noise[keep, np.newaxis]).max(axis=0)
+    )
+    significant = rough > np.outer(np.sqrt(inverse.diagonal()), allowed)
+    combination = np.zeros(cross.shape)
+    for j, used in enumerate(significant.T):
+        combination[used, j] = np.linalg.solve(kept[np.ix_(used, used)], cross[used, j])
+
+    vanishing = np.zeros((len(gram), len(redundant)))
+    vanishing[keep], vanishing[redundant] = combination, -np.eye(len(redundant))
+    if (lengths(vanishing / units[:, np.newaxis]) > allowed).any():
+        return None
+    return Dependence(keep, redundant, combination).rescaled(1 / units)
+
+
+def rounding_noise(
+    n: int, norms: Vector, offsets: Vector, precision: Vector | float
+) -> Vector:
     """Bound the length of the rounding error in each centred column.
 
-    Storing a column rounds it relative to its mean: Celsius + 273.15 is no longer
-    exactly a shift of Celsius. Factorising adds error relative to its spread.
+    Storing a column rounds it relative to its whole length, that of the part taken
+    off included: Celsius + 273.15 is no longer exactly a shift of Celsius.
+    Factorising adds error relative to what is left.
     """
-    stored = 2 * EPSILON * n**0.5 * np.abs(means)
-    factorised = 8 * EPSILON * max(n, len(norms)) ** 0.5 * norms
+    stored = (precision + EPSILON) * np.hypot(offsets, norms)
+    factorised = FACTORING_ERROR * max(n, len(norms)) ** 0.5 * norms
     return np.where(norms, stored + factorised, 1.0)
 
 
-def clearly_independent(gram: Matrix, noise: Vector, *, margin: float = 1e-10) -> bool:
+def stored_precision(data: Data) -> Vector | float:
+    """Return each column's relative error. Small integers are exact in any type."""
+    if isinstance(data.precision, float) and data.precision == EPSILON:
+        return EPSILON
+    suspects = np.flatnonzero((data.X[0] % 1 == 0) & (data.precision > EPSILON))
+    columns, precision = data.X[:, suspects], np.full(data.X.shape[1], data.precision)
+    exact = (columns == np.rint(columns)) & (np.abs(columns) <= 2 / precision[suspects])
+    precision[suspects[exact.all(axis=0)]] = EPSILON
+    return precision
+
+
+def clearly_independent(
+    gram: Matrix, noise: Vector, *, margin: float = INDEPENDENT
+) -> bool:
     """Tell whether every combination of the columns stands well clear of zero.
 
     With the columns scaled to length 1, each eigenvalue of the Gram matrix must
@@ -145,7 +202,7 @@ def clearly_independent(gram: Matrix, noise: Vector, *, margin: float = 1e-10) -
     by about 1 / ``margin`` at most. Cholesky's factorisation is the cheapest test:
     it succeeds on positive definite matrices only.
     """
-    floor = margin * gram.diagonal() + (10 * noise) ** 2
+    floor = margin * gram.diagonal() + (CLEARANCE * noise) ** 2
     return not gram.size or try_cholesky(plus_diagonal(gram, -floor)) is not None
 
 

@@ -1,4 +1,4 @@
-"""The Gram matrix of the centred data, in one pass and without copying X."""
+"""Weighted sums of products of the rows, in one pass and without copying X."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,39 +7,20 @@ from itertools import pairwise
 
 import numpy as np
 
-from riskmin.inputs.arrays import Indices, Matrix, Vector, as_flag, row_blocks
+from riskmin.inputs.arrays import Indices, Matrix, Vector, row_blocks
 from riskmin.inputs.data import SMALLEST, Data
-from riskmin.numerics.centering import Scaling, require_resolvable, standard_deviations
-from riskmin.numerics.dependence import rounding_noise
+from riskmin.numerics.centering import require_resolvable, typical_row
+from riskmin.numerics.cholesky import BLOCK_ROWS
+from riskmin.numerics.tolerances import CANCELLATION
 
-BLOCK_ROWS = 1024  # a product of fewer runs well below the processor's speed
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class NormalEquations(Scaling):
-    """Both sides of XᵀXw = Xᵀy, for the X and y that ``center`` would return.
-
-    Attributes
-    ----------
-    gram : ndarray of shape (d, d)
-        XᵀX. A constant column's entries are exactly zero.
-    xy : ndarray of shape (d,)
-        Xᵀy.
-    yy : float
-        yᵀy.
-    noise : ndarray of shape (d,)
-        A bound on the length of each column's rounding error.
-    """
-
-    gram: Matrix
-    xy: Vector
-    yy: float
-    noise: Vector
+# Centring sums about a point this many standard deviations off costs under one digit.
+NEAR_ENOUGH = 2
+SAMPLE_ROWS = 100  # enough to judge that by
 
 
 @dataclass(frozen=True, eq=False)
 class Moments:
-    """Sums of products over some rows: all that squared loss needs of them.
+    """Sums of products over some rows: all that least squares needs of them.
 
     Moments about the same origin add and subtract as their sets of rows do.
 
@@ -48,7 +29,7 @@ class Moments:
     origin : ndarray of shape (d + 1,)
         A point (x, y) near the data. Measuring from it removes large offsets.
     sums : ndarray of shape (d + 2, d + 2)
-        AᵀA, where A has one row (x − origin, y − origin, 1) per observation.
+        Σ sᵢ·aᵢaᵢᵀ, where aᵢ = (xᵢ − origin, yᵢ − origin, 1) and sᵢ is its weight.
     gross : ndarray of shape (d + 2,)
         The diagonal before any subtraction, which sets the size of rounding errors.
     """
@@ -64,9 +45,9 @@ class Moments:
         return Moments(self.origin, self.sums - other.sums, self.gross)
 
     @property
-    def n(self) -> int:
-        """The number of rows."""
-        return int(self.sums[-1, -1])
+    def total_weight(self) -> float:
+        """The sum of the weights; without any, the number of rows."""
+        return float(self.sums[-1, -1])
 
     @cached_property
     def shift(self) -> Vector:
@@ -75,35 +56,20 @@ class Moments:
 
     @property
     def accurate(self) -> bool:
-        """Whether centring and subtraction cancel at most two digits of any column."""
+        """Whether centring and subtraction have left enough digits of every sum."""
+        if self.sums[-1, -1] < CANCELLATION * self.gross[-1]:
+            return False
         centered = self.sums.diagonal()[:-1] - self.sums[-1, :-1] * self.shift
-        return bool((100 * centered >= self.gross[:-1]).all())
+        return bool((centered >= CANCELLATION * self.gross[:-1]).all())
 
-    def normal_equations(
-        self, *, intercept: bool = True, standardize: bool = False
-    ) -> NormalEquations:
-        """Centre the sums if there is an intercept, and scale them if asked to."""
-        n, shift = self.n, self.shift
-        mean = self.origin + shift
-        products = self.sums[:-1, :-1] - n * (shift[:, np.newaxis] * shift)
-        norms = spread = np.sqrt(products.diagonal()[:-1])
-        if not as_flag(intercept, "intercept"):
-            products += n * (mean[:, np.newaxis] * mean)
-            mean, norms = np.zeros_like(mean), np.sqrt(products.diagonal()[:-1])
-        gram, xy = products[:-1, :-1], products[-1, :-1]
-        noise, scale = rounding_noise(n, norms, mean[:-1]), np.ones(len(xy))
-        if as_flag(standardize, "standardize"):
-            scale = standard_deviations(spread, n)
-            gram, xy, noise = gram / np.outer(scale, scale), xy / scale, noise / scale
-        return NormalEquations(
-            gram=gram,
-            xy=xy,
-            yy=products[-1, -1],
-            noise=noise,
-            x_mean=mean[:-1],
-            y_mean=mean[-1],
-            scale=scale,
-        )
+    def products(self, *, centered: bool) -> Matrix:
+        """Return the sums of products of (x, y), about their mean or about zero."""
+        total, shift = self.total_weight, self.shift
+        products = self.sums[:-1, :-1] - total * (shift[:, np.newaxis] * shift)
+        if not centered:
+            mean = self.origin + shift
+            products += total * (mean[:, np.newaxis] * mean)
+        return products
 
 
 def measure(data: Data, attempt: Moments | None = None) -> Moments:
@@ -121,26 +87,13 @@ def measure(data: Data, attempt: Moments | None = None) -> Moments:
 
 
 def choose_origin(data: Data) -> Vector:
-    """Return a point to measure from: with x = 0 if that saves shifting many rows."""
+    """Return a typical row; but with x = 0 if that saves shifting many rows."""
     origin = typical_row(data)
     if len(data.y) > BLOCK_ROWS:
-        sample = data.X[:: len(data.y) // 100]
-        # Centring the sums afterwards then cancels less than one digit.
-        if (np.abs(sample.mean(axis=0)) <= 2 * sample.std(axis=0)).all():
+        sample = data.X[:: len(data.y) // SAMPLE_ROWS]
+        if (np.abs(sample.mean(axis=0)) <= NEAR_ENOUGH * sample.std(axis=0)).all():
             origin[:-1] = 0
     return origin
-
-
-def typical_row(data: Data) -> Vector:
-    """Take each column's median over a few rows.
-
-    Unlike a computed mean it is a value from the column, so subtracting it leaves
-    a constant column exactly zero.
-    """
-    step = len(data.y) // 9 + 1
-    sample = np.concatenate([data.X[::step], data.y[::step, np.newaxis]], axis=1)
-    sample.sort(axis=0)
-    return np.asarray(sample[len(sample) // 2])
 
 
 def moments_about(origin: Vector, data: Data) -> Moments:
@@ -172,12 +125,15 @@ def moments_by_label(
 def _shifted_blocks(
     origin: Vector, data: Data, least: int
 ) -> Iterator[tuple[slice, Matrix, Matrix]]:
-    """Yield runs of rows of A, in two parts: x − origin, and (y − origin, 1)."""
+    """Yield runs of the rows √sᵢ·aᵢ, in two parts: that of x, and the rest."""
     shifted = np.count_nonzero(origin[:-1])
     for rows in row_blocks(*data.X.shape, least=least):
         X = data.X[rows] - origin[:-1] if shifted else data.X[rows]
         rest = np.empty((len(X), 2))
         rest[:, 0], rest[:, 1] = data.y[rows] - origin[-1], 1
+        if data.weights is not None:
+            roots = np.sqrt(data.weights[rows, np.newaxis])
+            X, rest = np.multiply(X, roots, out=X if shifted else None), rest * roots
         yield rows, X, rest
 
 

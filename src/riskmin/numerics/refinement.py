@@ -2,20 +2,29 @@
 
 The tool is a matrix product as accurate as if it were computed in twice the
 precision. With it, a rough solution's error can be measured, and so removed.
+
+The refinement is Björck's ("Iterative refinement of linear least squares solutions I",
+1967), and the product that of Ozaki, Ogita, Oishi and Rump ("Error-free transformations
+of matrix multiplication by using fast routines of matrix multiplication", 2012).
 """
 
 import numpy as np
 
 from riskmin.inputs.arrays import EPSILON, Array, Matrix, Vector, row_blocks
+from riskmin.numerics.cholesky import weighted_gram
 
 # Corrections after the first solve. Two reach full accuracy; one is spare.
 STEPS = 3
+# A correction this small, relative to each estimate, leaves nothing for the next.
+SETTLED = 1e3 * EPSILON
 
 
-def refined_solution(system: Matrix, transform: Matrix) -> tuple[Vector, Vector, float]:
-    """Minimise ‖y − Aβ‖² by iterative refinement.
+def refined_solution(
+    system: Matrix, weights: Vector, transform: Matrix
+) -> tuple[Vector, Vector, float]:
+    """Minimise Σ sᵢ(y − Aβ)ᵢ² by iterative refinement.
 
-    The solution and its residual r satisfy r + Aβ = y and Aᵀr = 0. Each step
+    The solution and its residual r satisfy r + Aβ = y and AᵀSr = 0. Each step
     measures accurately how far both equations are from holding, and corrects β and
     r together. Correcting β alone would stall when the residual is large.
 
@@ -24,36 +33,39 @@ def refined_solution(system: Matrix, transform: Matrix) -> tuple[Vector, Vector,
     system : ndarray of shape (n, p + 2)
         The columns of A, then y, then a column of zeros that r will overwrite.
         Entries of A are at most 1 in size, and y is of length at most 1.
+    weights : ndarray of shape (n,)
+        The diagonal of S. Multiplying the rows by its root would round them.
     transform : ndarray of shape (p, p)
-        A matrix T that makes the columns of AT roughly orthonormal.
+        A matrix T that makes the columns of √S·AT roughly orthonormal.
 
     Returns
     -------
     beta : ndarray of shape (p,)
         The minimiser.
     variances : ndarray of shape (p,)
-        The diagonal of (AᵀA)⁻¹.
+        The diagonal of (AᵀSA)⁻¹.
     rss : float
-        The residual sum of squares.
+        The weighted residual sum of squares.
     """
     A, residual = system[:, :-2], system[:, -1]
     Q = accurate_product(A, transform)
-    correction = np.linalg.inv(Q.T @ Q)  # close to the identity, so safe to invert
+    # This is close to the identity, so safe to invert.
+    correction = np.linalg.inv(weighted_gram(Q, weights))
     beta = np.zeros(A.shape[1])
     misfit, slope = system[:, -2], np.zeros_like(beta)
     for _ in range(STEPS + 1):
-        step = correction @ (Q.T @ misfit + transform.T @ slope)
+        step = correction @ (Q.T @ (weights * misfit) + transform.T @ slope)
         change = transform @ step
         beta += change
         residual += misfit - Q @ step
-        if (np.abs(change) <= 1e3 * EPSILON * np.abs(beta)).all():
+        if (np.abs(change) <= SETTLED * np.abs(beta)).all():
             break
         misfit = accurate_product(system, np.append(-beta, [1, -1]))
-        slope = accurate_product(A.T, residual)
+        slope = accurate_product(A.T, weights * residual)
     variances = np.sum(transform @ correction * transform, axis=1)
     # An exact fit leaves specks below even twice the precision, where zeros belong.
     beta[np.abs(beta) < EPSILON**2 * np.sqrt(variances)] = 0
-    rss = float(residual @ residual)
+    rss = float(weights @ residual**2)
     return beta, variances, rss if rss > EPSILON**4 else 0.0
 
 

@@ -10,8 +10,7 @@ from riskmin.inputs.arrays import Indices, Matrix, Vector
 from riskmin.inputs.data import check_data
 from riskmin.linear.result import Fit
 from riskmin.losses import HUBER_DELTA, Gaussian, HuberNoise, Laplace, Noise
-from riskmin.numerics.centering import center
-from riskmin.numerics.dependence import find_dependence
+from riskmin.numerics.design import Design
 from riskmin.progress import progress
 from riskmin.report.analysis import Analysis
 from riskmin.report.comparison import Comparison, skewed_difference
@@ -75,9 +74,9 @@ def analyze_numeric(X: Matrix, y: Vector) -> NumericAnalysis:
     folds = outer_folds(X, origins)
     losses: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     residuals = {model: np.empty(len(y)) for model in MEASURES}
-    centered = center(check_data(X, y), standardize=True)
-    dependence = find_dependence(centered)
-    rank, sizes = len(dependence.keep), np.abs(centered.x_mean) + centered.scale
+    design = Design(check_data(X, y), standardize=True)
+    dependence = design.dependence
+    rank, sizes = len(dependence.keep), np.abs(design.mean[:-1]) + design.scale
 
     lams = []
     for train, test in progress(folds, "Testing models"):
@@ -112,8 +111,8 @@ def analyze_numeric(X: Matrix, y: Vector) -> NumericAnalysis:
             for measure, by_model in losses.items()
         },
         measures=MEASURES,
-        coefficients=sandwich(plain.coef, leftover, centered, dependence),
-        spreads=centered.scale,
+        coefficients=sandwich(plain, X, y),
+        spreads=design.scale,
         undetermined=dependence.involved,
         curves=curves,
         paths={

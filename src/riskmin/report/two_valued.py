@@ -9,8 +9,7 @@ import riskmin as rm
 from riskmin.inputs.arrays import Indices, Matrix, Vector
 from riskmin.inputs.data import check_data
 from riskmin.linear.result import Fit
-from riskmin.numerics.centering import center
-from riskmin.numerics.dependence import find_dependence
+from riskmin.numerics.design import Design
 from riskmin.progress import progress
 from riskmin.report.analysis import Analysis
 from riskmin.report.calibration import Group, calibrate
@@ -104,7 +103,7 @@ def analyze_two_valued(X: Matrix, y: Vector) -> TwoValuedAnalysis:
     else:
         fits, penalised = {"logistic": curve.fit}, "logistic"
         coefficients = without_intervals(curve.fit.coef)
-    centered = center(check_data(X, y), standardize=True)
+    design = Design(check_data(X, y), standardize=True)
     return TwoValuedAnalysis(
         fits=fits,
         errors={
@@ -113,8 +112,8 @@ def analyze_two_valued(X: Matrix, y: Vector) -> TwoValuedAnalysis:
         },
         measures=dict.fromkeys(fits, "log"),
         coefficients=coefficients,
-        spreads=centered.scale,
-        undetermined=find_dependence(centered).involved,
+        spreads=design.scale,
+        undetermined=design.dependence.involved,
         curves={penalised: curve},
         paths={},
         learning=learning_curve_at(

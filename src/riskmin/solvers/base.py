@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from riskmin.inputs.arrays import Array, Indices, Matrix, Vector, row_blocks
 from riskmin.inputs.data import Data
 from riskmin.losses import Loss
 from riskmin.numerics.dependence import Dependence
+from riskmin.numerics.design import Design
 from riskmin.penalties import Penalty
 from riskmin.progress import progress
 from riskmin.validation.folds import Folds
@@ -27,6 +29,11 @@ class Problem:
     penalty: Penalty
     intercept: bool
     standardize: bool
+
+    @cached_property
+    def design(self) -> Design:
+        """The data, prepared for a solver."""
+        return Design(self.data, intercept=self.intercept, standardize=self.standardize)
 
     def take(self, rows: Indices) -> "Problem":
         """Pose the same problem on some of the rows."""

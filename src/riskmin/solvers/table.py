@@ -4,6 +4,11 @@ from typing import NamedTuple
 
 from riskmin import losses
 from riskmin.solvers.base import PathSolver, Problem, Solver
+from riskmin.solvers.huber.unpenalised import HuberSolver
+from riskmin.solvers.kinked.solvers import Kinked
+from riskmin.solvers.sparse.lasso import Lasso
+from riskmin.solvers.squared.least_squares import LeastSquares
+from riskmin.solvers.squared.ridge import Ridge
 
 
 class Solvers(NamedTuple):
@@ -15,8 +20,15 @@ class Solvers(NamedTuple):
     elastic_net: type[PathSolver] | None = None
 
 
+ANY_KINK = Solvers(Kinked)
 # Keyed by exact type, since a subclass may be another function altogether.
-SPECIALISED: dict[type[losses.Loss], Solvers] = {}
+SPECIALISED: dict[type[losses.Loss], Solvers] = {
+    losses.Squared: Solvers(LeastSquares, Ridge, Lasso, Lasso),
+    losses.Absolute: ANY_KINK,
+    losses.Pinball: ANY_KINK,
+    type(losses.hinge): ANY_KINK,
+    losses.Huber: Solvers(HuberSolver),
+}
 ANY_SMOOTH_LOSS = Solvers()
 
 

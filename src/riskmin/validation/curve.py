@@ -29,17 +29,6 @@ def best_index(lams: Vector, fold_errors: Matrix) -> int:
     return int(np.lexsort((-lams, fold_errors.mean(axis=1)))[0])
 
 
-def lower_lams(lams: Vector, fold_errors: Matrix) -> Vector | None:
-    """Extend a decreasing grid, if the error is least at its end and still falling.
-
-    With little noise, even a slight penalty is most of the error.
-    """
-    before, last = fold_errors[-2:].mean(axis=1)
-    if last < 0.99 * before and best_index(lams, fold_errors) == len(lams) - 1:
-        return np.concatenate([lams, lams[-1] * np.logspace(-0.5, -8, 16)])
-    return None
-
-
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Curve(Result, Generic[FitType]):
     """Cross-validated error along a grid of λ, and the fit at the best one.
@@ -67,7 +56,7 @@ class Curve(Result, Generic[FitType]):
     lams: Vector
     fold_errors: Matrix
     fit: FitType
-    scheme: str = ""
+    scheme: str
 
     @property
     def errors(self) -> Vector:

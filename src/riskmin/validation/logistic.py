@@ -8,7 +8,7 @@ from riskmin.errors import SeparationError
 from riskmin.inputs.arrays import Seed, Vector
 from riskmin.inputs.data import Data, check_labelled_data, check_lams
 from riskmin.linear.logistic import LogisticFit, LogisticFitter
-from riskmin.numerics.centering import Centered, center
+from riskmin.numerics.design import Centered, Design
 from riskmin.progress import progress
 from riskmin.validation.curve import Curve, best_index
 from riskmin.validation.folds import FoldsLike, make_folds
@@ -66,7 +66,11 @@ def logistic_cv(
     data, classes = check_labelled_data(X, y)
     split = make_folds(folds, X, y, rng=rng)
     options = {"intercept": intercept, "standardize": standardize}
-    grid = _default_grid(center(data, **options)) if lams is None else check_lams(lams)
+    grid = (
+        _default_grid(Design(data, **options).centered)
+        if lams is None
+        else check_lams(lams)
+    )
 
     fold_errors = np.empty((len(grid), len(split)))
     for fold, (train, test) in enumerate(progress(split, "Folds")):
@@ -96,7 +100,7 @@ def _log_loss(fitter: LogisticFitter, lam: float, held_out: Data) -> float:
 
 def _default_grid(centered: Centered) -> Vector:
     """Run from above the loss's whole curvature to far below any one row's share."""
-    squares = centered.norms[~centered.constant] ** 2
+    squares = centered.norms[centered.norms > 0] ** 2
     if not squares.size:
         return np.ones(1)  # no column varies, so every λ gives the same fit
     smallest = 1e-3 * squares.min() / len(centered.X)

@@ -5,7 +5,8 @@ import pytest
 
 import riskmin as rm
 from degenerate import design, noisy_problem
-from riskmin.solvers.kinked.interior_point import approximate_l1
+from riskmin.solvers.kinked.interior_point import approximate
+from riskmin.solvers.kinked.kinks import Kinks
 from riskmin.solvers.kinked.simplex import nearest_basis
 
 
@@ -13,7 +14,9 @@ from riskmin.solvers.kinked.simplex import nearest_basis
 def test_the_start_singles_out_the_optimal_vertex(n):
     X, y = noisy_problem(0, n, d=5)
     Q = np.linalg.qr(design(X))[0]
-    residuals = y - Q @ approximate_l1(Q, y, np.random.default_rng(0))
+    residuals = y - Q @ approximate(
+        Q, y, Kinks(-np.ones(n), np.ones(n)), np.random.default_rng(0)
+    )
     exact = y - rm.least_absolute(X, y).predict(X)
     assert set(nearest_basis(Q, residuals)) == set(np.flatnonzero(abs(exact) < 1e-12))
 

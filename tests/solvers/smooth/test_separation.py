@@ -63,7 +63,7 @@ def test_slightest_overlap_is_fitted(overlap):
 
 def test_penalty_lost_in_rounding_is_refused():
     with pytest.raises(ValueError, match=r"separation.*lam=1e-40 is too small"):
-        rm.logistic([1, 2, 3, 3, 4, 7], [0, 0, 0, 1, 1, 1], 1e-40)
+        rm.logistic([1, 2, 3, 3, 4, 7, 8, 9], [0, 0, 0, 1, 1, 1, 1, 1], 1e-40)
 
 
 def test_verdict_agrees_with_a_linear_program_on_small_integer_tables():

@@ -5,8 +5,9 @@ from numpy.testing import assert_allclose
 import riskmin as rm
 from lasso_reference import assert_optimal, correlated_problem
 from riskmin.errors import ConvergenceError
-from riskmin.solvers.sparse import homotopy, lasso_solver
+from riskmin.solvers.sparse import homotopy, screening
 from riskmin.solvers.sparse.active_set import ActiveSet
+from riskmin.solvers.sparse.search import ActiveSearch
 
 
 def test_updated_factors_solve_the_system_of_the_current_columns():
@@ -16,7 +17,7 @@ def test_updated_factors_solve_the_system_of_the_current_columns():
     prices = rng.uniform(1, 2, 9)
     active = ActiveSet(y, capacity=5)
     for j in range(9):
-        if active.size == 5:
+        if active.count == 5:
             active.drop(j % 5)
         active.add(np.array([j]), columns[[j]], np.array([(-1) ** j]), prices[[j]])
         A = columns[active.indices].T * active.signs
@@ -31,10 +32,10 @@ def test_a_spanned_column_swaps_in_and_keeps_the_fit():
     active = ActiveSet(np.ones(3), capacity=3)
     active.add(np.arange(3), columns, np.ones(3), np.ones(3))
     assert active.indices.tolist() == [0, 1]
-    active.weights[:] = 3, 5
+    active.sizes[:] = 3, 5
     active.add(np.array([2]), columns[2:], np.ones(1), np.ones(1))
     assert active.indices.tolist() == [1, 2]
-    assert_allclose(active.weights @ columns[active.indices], [3, 5, 0])
+    assert_allclose(active.sizes @ columns[active.indices], [3, 5, 0])
 
 
 @pytest.mark.parametrize("gap", [0, 1e-9, 0.1])
@@ -50,7 +51,7 @@ def test_columns_enter_together_up_to_one_that_nearly_repeats_another(gap):
 
 
 def test_columns_that_screening_missed_are_brought_in(monkeypatch):
-    monkeypatch.setattr(lasso_solver, "SPARE_COLUMNS", 1)
+    monkeypatch.setattr(screening, "SPARE_COLUMNS", 1)
     X, y = correlated_problem(20, 60)
     for fit in rm.lasso_path(X, y):
         assert_optimal(X, y, fit)
@@ -60,8 +61,8 @@ def test_columns_that_screening_missed_are_brought_in(monkeypatch):
 @pytest.mark.parametrize("factor", [0, 1 + 1e-8])
 def test_a_wrong_answer_is_never_returned(monkeypatch, shape, factor):
     monkeypatch.setattr(homotopy, "MAX_COLUMNS", 0)
-    descend = lasso_solver.descend
-    monkeypatch.setattr(lasso_solver, "descend", lambda *args: factor * descend(*args))
+    solve = ActiveSearch.solve
+    monkeypatch.setattr(ActiveSearch, "solve", lambda *args: factor * solve(*args))
     with pytest.raises(ConvergenceError, match="optimality conditions"):
         rm.lasso(*correlated_problem(*shape), 1)
 
@@ -79,7 +80,7 @@ def test_homotopy_alone_finds_the_path_that_the_search_does(monkeypatch, shape):
     with monkeypatch.context() as patch:
         patch.setattr(homotopy, "MAX_COLUMNS", 0)
         searched = rm.lasso_path(X, y)
-    monkeypatch.delattr(lasso_solver, "descend")
+    monkeypatch.delattr(ActiveSearch, "solve")
     proposed = rm.lasso_path(X, y)
     assert_allclose(proposed.coefs, searched.coefs, rtol=1e-9, atol=1e-12)
     assert ((proposed.coefs == 0) == (searched.coefs == 0)).all()

@@ -6,23 +6,32 @@ Huber's loss for the scale s, and its residuals give back that same s. Reweighti
 approaches that point, so it is used to come close, and the last stretch is solved for.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from riskmin.errors import ConvergenceError
-from riskmin.inputs.arrays import Vector
+from riskmin.inputs.arrays import Matrix, Vector
 from riskmin.losses import Huber
+from riskmin.numerics.centering import middle, quantile_interval
 from riskmin.numerics.cholesky import (
     cholesky,
     plus_diagonal,
     solve_factored,
     try_cholesky,
+    weighted_gram,
 )
+from riskmin.numerics.orthonormal import Orthonormal
+from riskmin.numerics.tolerances import ROUNDING
 from riskmin.progress import progress
 from riskmin.solvers.huber.path import HuberPath, is_curved
-from riskmin.solvers.kinked.robust_problem import RobustProblem, middle, weighted_gram
 
 GAUSSIAN_MEDIAN = 0.6744897501960817  # of |ε|, for standard normal ε
-TOLERANCE = 1e-12
+# A change below these shares of the scale shows where reweighting leads, and ends it.
+CLOSE, TOLERANCE = 1e-3, 1e-12
+TRACE_OF_RIDGE = 1e-14  # keeps the steps finite, and cannot move their limit
+SAMPLE_ROWS = 500  # enough to tell the size of a typical row
+MAX_STEPS = 300
 
 
 def robust_scale(residuals: Vector) -> float:
@@ -34,50 +43,63 @@ def robust_scale(residuals: Vector) -> float:
     return float(lower + upper) / 2 / GAUSSIAN_MEDIAN
 
 
-class ZeroScale:
-    """The level below which a scale is only the rounding error of a typical row."""
+class Yardstick:
+    """Measures the scale of residuals, and tells when it is only rounding error."""
 
-    def __init__(self, problem: RobustProblem) -> None:
-        self._y_size = problem.y_size
-        self._x_size = middle(np.abs(problem.A[:: 1 + len(problem.y) // 500]))
+    def __init__(self, regression: Orthonormal, weights: Vector | None) -> None:
+        A, self._weights = regression.A, weights
+        self._y_size = regression.y_size
+        self._x_size = middle(np.abs(A[:: 1 + len(A) // SAMPLE_ROWS]))
 
-    def __call__(self, weights: Vector) -> float:
-        """Return the level for these weights."""
-        return 1e-13 * (self._y_size + float(self._x_size.dot(np.abs(weights))))
+    def scale(self, residuals: Vector) -> float:
+        """Return ``robust_scale``, counting each row as often as its weight says."""
+        if self._weights is None:
+            return robust_scale(residuals)
+        lower, upper = quantile_interval(np.abs(residuals), self._weights)
+        return (lower + upper) / 2 / GAUSSIAN_MEDIAN
+
+    def floor(self, theta: Vector) -> float:
+        """Return the rounding error of a typical row's residual under this fit."""
+        return ROUNDING * (self._y_size + float(self._x_size.dot(np.abs(theta))))
 
 
-def reweight(problem: RobustProblem, delta: float, zero: ZeroScale) -> Vector:
+def reweight(
+    regression: Orthonormal,
+    gram: Matrix,
+    weights: Vector,
+    delta: float,
+    yardstick: Yardstick,
+) -> Vector:
     """Reweight from the least-squares fit until it is clear where that leads."""
-    Q = problem.Q
-    # A trace of ridge keeps the steps finite, and cannot move their limit.
-    gram = plus_diagonal(Q.T @ Q, 1e-14)
-    weights = problem.to_weights @ solve_factored(cholesky(gram), problem.y @ Q)
-    loss = Huber(delta)
-    patience = 1e-3
-    for _ in progress(range(300), "Reweighting", capped=True):
-        residuals = problem.residuals(weights)
-        scale, floor = robust_scale(residuals), zero(weights)
+    Q, to_theta, loss = regression.Q, regression.to_theta, Huber(delta)
+    gram = plus_diagonal(gram, TRACE_OF_RIDGE)
+    theta = to_theta @ solve_factored(cholesky(gram), (weights * regression.y) @ Q)
+    patience = CLOSE
+    for _ in progress(range(MAX_STEPS), "Reweighting", capped=True):
+        residuals = regression.residuals(theta)
+        scale, floor = yardstick.scale(residuals), yardstick.floor(theta)
         if scale <= floor:
             break
-        row_weights = loss.weight(residuals / scale)
-        # Most rows keep weight 1, so subtract from the Gram matrix what the rest lose.
-        lost = weighted_gram(Q, 1 - row_weights)
-        if (R := try_cholesky(gram - lost)) is None:
+        reduced = weights * loss.weight(residuals / scale)
+        # Most rows keep their weight, so take from the Gram matrix what the rest lose.
+        if (R := try_cholesky(gram - weighted_gram(Q, weights - reduced))) is None:
             raise ConvergenceError("huber's row weights were lost in rounding")
-        step = solve_factored(R, (row_weights * residuals).dot(Q))
-        weights += problem.to_weights.dot(step)
+        step = solve_factored(R, (reduced * residuals).dot(Q))
+        theta += to_theta.dot(step)
 
         if np.abs(step).max(initial=0) <= max(patience * scale, floor):
             # If the inliers leave a direction free, many fits minimise the loss, and
             # only reweighting to the end tells which of them is the limit.
-            hessian = gram - weighted_gram(Q, row_weights < 1)
+            hessian = gram - weighted_gram(Q, weights * (reduced < weights))
             if patience == TOLERANCE or is_curved(hessian):
                 break
             patience = TOLERANCE
-    return weights
+    return theta
 
 
-def settle_scale(path: HuberPath, delta: float, floor: float) -> bool:
+def settle_scale(
+    path: HuberPath, measure: Callable[[Vector], float], delta: float, floor: float
+) -> bool:
     """Move along the path to a scale that the residuals give back.
 
     The excess of the measured scale over the assumed one is piecewise linear in the
@@ -86,9 +108,9 @@ def settle_scale(path: HuberPath, delta: float, floor: float) -> bool:
     """
     low, high = 0.0, np.inf  # the root lies between
     last_scale = last_excess = np.nan
-    for step in range(300):
+    for step in range(MAX_STEPS):
         scale = path.threshold / delta
-        excess = robust_scale(path.residuals) - scale
+        excess = measure(path.residuals) - scale
         if abs(excess) <= TOLERANCE * scale:
             return True
         if scale <= floor:

@@ -1,9 +1,12 @@
-"""The simplex method for least absolute deviations.
+"""The simplex method for a sum of kinked losses.
 
-Σ|y − Qz| is convex and piecewise linear, so its minimum is found at a *vertex*: a
-fit that passes through p rows, its *basis*, where p is the number of columns. Letting
-go of one of these rows moves the fit along an edge. The simplex method follows edges
-downhill until it reaches a vertex from which every edge climbs.
+The sum is convex and piecewise linear, so its minimum lies at a *vertex*: a fit that
+passes through p rows, its *basis*, where p is the number of columns. Letting go of one
+of these rows moves the fit along an edge. The simplex method follows edges downhill
+until it reaches a vertex from which every edge climbs.
+
+Each step may pass many rows, as in Barrodale and Roberts, "An improved algorithm for
+discrete l1 linear approximation" (1973).
 """
 
 import math
@@ -11,8 +14,14 @@ import math
 import numpy as np
 from scipy.linalg import lu
 
-from riskmin.inputs.arrays import EPSILON, Indices, Matrix, Vector
+from riskmin.inputs.arrays import Indices, Matrix, Vector
 from riskmin.progress import progress
+from riskmin.solvers.kinked.kinks import FORCE_ERROR, Kinks, line_search
+
+# A row joins the first basis if this much of it is new, relative to a typical entry.
+LEAST_PIVOT = 1e-4
+LEAST_PREFERENCE = 1e-5  # for a distant row, relative to a near one
+UPDATES = 50  # of the edges, before their rounding errors are cleared away
 
 
 def nearest_basis(Q: Matrix, residuals: Vector) -> Indices:
@@ -20,7 +29,7 @@ def nearest_basis(Q: Matrix, residuals: Vector) -> Indices:
     n, p = Q.shape
     distance = np.abs(residuals)
     order = np.argsort(distance)
-    least_pivot = 1e-4 / np.sqrt(n)
+    least_pivot = LEAST_PIVOT / np.sqrt(n)
     # The p nearest rows are usually independent. Asking NumPy whether they are leaves
     # SciPy's BLAS threads asleep.
     R = np.asarray(np.linalg.qr(Q[order[:p]].T, mode="r"))
@@ -32,7 +41,9 @@ def nearest_basis(Q: Matrix, residuals: Vector) -> Indices:
     while True:
         # Elimination takes the largest entry as its pivot, and so the nearest rows.
         # The floor keeps the rounding error in a dependent row from being taken.
-        preference = np.maximum(near / np.maximum(distance[rows], near), 1e-5)
+        preference = np.maximum(
+            near / np.maximum(distance[rows], near), LEAST_PREFERENCE
+        )
         places, _, U = lu(Q[rows] * preference[:, None], p_indices=True)
         chosen = np.argsort(places)[:p]
         pivots = np.abs(U.diagonal()) / preference[chosen]
@@ -44,17 +55,24 @@ def nearest_basis(Q: Matrix, residuals: Vector) -> Indices:
         rows = np.union1d(order[:count], by_leverage[:count])
 
 
-def descend(
-    Q: Matrix, y: Vector, basis: Indices, *, noise: float
-) -> tuple[Indices, Vector, bool]:
-    """Walk from the vertex ``basis`` to one that minimises Σ|y − Qz|.
+def max_steps(p: int) -> int:
+    """Return many times the number of steps that a fit of p coefficients takes."""
+    return 1000 + 100 * p
+
+
+def walk(
+    Q: Matrix, y: Vector, kinks: Kinks, basis: Indices, *, noise: float
+) -> tuple[Indices, Vector, Vector | None]:
+    """Walk from the vertex ``basis`` to one that minimises the loss of y − Qz.
 
     Parameters
     ----------
     Q : ndarray of shape (n, p)
-        The design, with orthonormal columns.
+        Orthonormal columns.
     y : ndarray of shape (n,)
         The targets. If more than p of them lie on one fit, the walk may stall.
+    kinks : Kinks
+        The loss of each row.
     basis : ndarray of shape (p,)
         The rows through which the first fit passes.
     noise : float
@@ -64,62 +82,55 @@ def descend(
     -------
     basis : ndarray of shape (p,)
         The rows through which the last fit passes.
-    signs : ndarray of shape (n,)
+    sides : ndarray of shape (n,)
         The side of that fit on which each row lies: ±1, and 0 in the basis.
-    optimal : bool
-        Whether every edge climbs. False only if the walk stalled.
+    forces : ndarray of shape (n,), or None
+        Forces that balance, and so prove the fit optimal. None if the walk stalled.
     """
     n, p = Q.shape
     basis = basis.copy()
     residuals = y - Q @ np.linalg.solve(Q[basis], y[basis])
-    signs = np.copysign(1.0, residuals)
-    signs[basis] = residuals[basis] = 0.0
+    sides = np.copysign(1.0, residuals)
+    sides[basis] = residuals[basis] = 0.0
+    forces, below, above = kinks.forces(sides), kinks.below, kinks.above
 
-    rounding = 32 * EPSILON * n**0.5  # in a pull, per unit length of its edge
     age = 0  # of `edges`, in updates since it was computed afresh
-    for _ in progress(range(1000 + 100 * p), "Edges", capped=True):
+    for _ in progress(range(max_steps(p)), "Edges", capped=True):
         if age == 0:
             # Column j moves the fit by 1 at row basis[j] and by 0 at the other p − 1.
             edges = np.linalg.inv(Q[basis])
-        # Per unit of that move, the row let go costs 1 and the rest gain `pull`.
-        pull = (signs @ Q) @ edges
+        # Per unit of it, the row let go costs its slope and the rest gain `pull`.
+        pull = (forces @ Q) @ edges
         lengths = np.sqrt(np.vecdot(edges.T, edges.T))
-        gain = np.abs(pull) - (1 + noise) - rounding * lengths
+        size = math.sqrt(forces.dot(forces))
+        gain = np.maximum(pull + below[basis], -pull - above[basis])
+        gain -= size * noise / n**0.5 + size * FORCE_ERROR * lengths
         j = int((gain / lengths).argmax())
         if gain[j] <= 0:
             if age == 0:
-                return basis, signs, True
+                forces[basis] = -pull
+                return basis, sides, forces
             age = 0
             continue
 
-        side = math.copysign(1, pull[j])
-        motion = Q @ (side * edges[:, j])
-        passed, entering = _line_search(residuals, signs, motion, gain[j])
-        residuals -= residuals[entering] / motion[entering] * motion
-        signs[passed] = -signs[passed]
-        signs[basis[j]] = -side
+        rising, leaving = pull[j] > 0, basis[j]
+        motion = Q @ (edges[:, j] if rising else -edges[:, j])
+        passed, entering, length = line_search(
+            residuals, sides, motion, kinks.widths, gain[j]
+        )
+        assert entering is not None
+        residuals -= length * motion
+        sides[passed] = turned = -sides[passed]
+        forces[passed] = np.where(turned > 0, above[passed], below[passed])
+        sides[leaving] = -1 if rising else 1
+        forces[leaving] = below[leaving] if rising else above[leaving]
         basis[j] = entering
-        signs[entering] = residuals[entering] = 0.0
+        sides[entering] = residuals[entering] = forces[entering] = 0.0
 
         # One row of Q[basis] changed, so its inverse changes by an outer product.
         row = Q[entering] @ edges
         edge = edges[:, j] / row[j]
         edges -= edge[:, None] * row
         edges[:, j] = edge
-        age = (age + 1) % 50
-    return basis, signs, False
-
-
-def _line_search(
-    residuals: Vector, signs: Vector, motion: Vector, gain: float
-) -> tuple[Indices, int]:
-    """Find the rows that the fit passes along an edge, and the row where it stops.
-
-    The objective falls at the rate ``gain``. Each row that the fit passes turns from
-    pulling it on to pulling it back, which takes twice its motion off that rate.
-    """
-    ahead = (signs * motion > 0).nonzero()[0]
-    with np.errstate(over="ignore"):  # a row at infinity is rightly met last
-        ahead = ahead[(residuals[ahead] / motion[ahead]).argsort()]
-    stop = np.abs(motion[ahead]).cumsum().searchsorted(gain / 2)
-    return ahead[:stop], int(ahead[stop])
+        age = (age + 1) % UPDATES
+    return basis, sides, None

@@ -14,37 +14,38 @@ CANCELLED = 0.25
 
 
 class ActiveSet:
-    """Independent unit columns with positive weights, and their factors Q and R.
+    """Independent unit columns with positive coefficients, and their factors Q and R.
 
-    A column that needs a negative weight is stored negated, so that the penalty is
-    the linear function λ Σ priceⱼ·weightⱼ. Adding or dropping one of k columns of
+    A column that needs a negative coefficient is stored negated, so that the penalty is
+    the linear function λ Σ priceⱼ·sizeⱼ. Adding or dropping one of k columns of
     length m costs O(mk), where factorising afresh would cost O(mk²).
     """
 
     def __init__(self, y: Vector, capacity: int) -> None:
         self.y = y
-        self.size = 0
+        self.count = 0
         self._q = np.zeros((len(y), capacity), order="F")
         self._r = np.zeros((capacity, capacity), order="F")
         self._qy = np.zeros(capacity)  # Qᵀy
         self._indices = np.zeros(capacity, dtype=np.intp)
-        self._records = np.zeros((3, capacity))
-        self._signs, self._prices, self._weights = self._records
+        self._signs = np.zeros(capacity)
+        self._prices = np.zeros(capacity)
+        self._sizes = np.zeros(capacity)
 
     @property
     def indices(self) -> Indices:
         """Which columns are in the set."""
-        return self._indices[: self.size]
+        return self._indices[: self.count]
 
     @property
     def signs(self) -> Vector:
         """The signs of their coefficients."""
-        return self._signs[: self.size]
+        return self._signs[: self.count]
 
     @property
-    def weights(self) -> Vector:
+    def sizes(self) -> Vector:
         """The magnitudes of their coefficients, as a view that may be assigned to."""
-        return self._weights[: self.size]
+        return self._sizes[: self.count]
 
     def lines(self) -> tuple[Matrix, Matrix]:
         """Minimise ‖y − QRw‖² + λ·pricesᵀw, for every λ at once.
@@ -52,14 +53,14 @@ class ActiveSet:
         The gradient vanishes where Rw = Qᵀy − (λ/2)·R⁻ᵀprices. This returns w and Rw
         as straight lines, each a pair of rows (a, b) that stands for a − (λ/2)·b.
         """
-        fit = np.empty((2, self.size))
-        fit[0] = self._qy[: self.size]
-        fit[1] = self._solve(self._prices[: self.size], transposed=True)
+        fit = np.empty((2, self.count))
+        fit[0] = self._qy[: self.count]
+        fit[1] = self._solve(self._prices[: self.count], transposed=True)
         return np.array([self._solve(fit[0]), self._solve(fit[1])]), fit
 
     def residual_line(self, fit: Matrix) -> Matrix:
         """Turn the line of Rw into the line of the residual y − QRw."""
-        line = -fit @ self._q[:, : self.size].T
+        line = -fit @ self._q[:, : self.count].T
         line[0] += self.y
         return line
 
@@ -69,45 +70,55 @@ class ActiveSet:
         """Add columns, one per row of ``columns``, that are worth their price.
 
         The first always gets in: if the set spans it, in the place of another, which
-        is sure to pay at the set's best weights. The rest follow, with weight zero,
+        is sure to pay at the set's best sizes. The rest follow, with size zero,
         while each is new.
         """
         columns = signs[:, np.newaxis] * columns
-        weight = 0.0
+        size = 0.0
         inside, outside, gram = self._split(columns)
-        while gram[0, 0] <= IN_SPAN**2 or self.size == len(self.y):
-            # Shifting weight to the newcomer from the columns that add up to it
+        while gram[0, 0] <= IN_SPAN**2 or self.count == len(self.y):
+            # Shifting size to the newcomer from the columns that add up to it
             # leaves the fit as it is, and lowers the penalty.
-            weight += self.move_until_zero(-self._solve(inside[0]))
+            size += self.move_until_zero(-self._solve(inside[0]))
             inside, outside, gram = self._split(columns)
 
         # Cholesky's factor of the outsides is R's new corner, and dividing them by it
         # makes them orthonormal: the new columns of Q.
         corner = _factor_distinct(gram)
-        k, count = self.size, min(len(corner), len(self._qy) - self.size)
-        new, corner = slice(k, k + count), corner[:count, :count]
-        self._q[:, new] = (dtrtri(corner)[0].T @ outside[:count]).T
+        k, added = self.count, min(len(corner), len(self._qy) - self.count)
+        new, corner = slice(k, k + added), corner[:added, :added]
+        self._q[:, new] = (dtrtri(corner)[0].T @ outside[:added]).T
         self._qy[new] = self.y @ self._q[:, new]
-        self._r[:k, new], self._r[new, new] = inside[:count].T, corner
-        self._indices[new], self._signs[new] = indices[:count], signs[:count]
-        self._prices[new], self._weights[new] = prices[:count], 0
-        self._weights[k] = weight
-        self.size += count
+        self._r[:k, new], self._r[new, new] = inside[:added].T, corner
+        self._indices[new], self._signs[new] = indices[:added], signs[:added]
+        self._prices[new], self._sizes[new] = prices[:added], 0
+        self._sizes[k] = size
+        self.count += added
+
+    def fill(
+        self, indices: Indices, columns: Matrix, coef: Vector, prices: Vector
+    ) -> None:
+        """Start an empty set from an earlier fit, on columns that are independent."""
+        k = self.count = len(indices)
+        Q, R = np.linalg.qr(columns.T * np.sign(coef))
+        self._q[:, :k], self._r[:k, :k], self._qy[:k] = Q, R, self.y @ Q
+        self._indices[:k], self._signs[:k] = indices, np.sign(coef)
+        self._prices[:k], self._sizes[:k] = prices, np.abs(coef)
 
     def move_until_zero(self, direction: Vector) -> float:
-        """Move the weights until some hit zero, drop those, and return the step."""
-        weights = self.weights
+        """Move the sizes until some hit zero, drop those, and return the step."""
+        sizes = self.sizes
         falling = (direction < 0).nonzero()[0]
-        steps = weights[falling] / -direction[falling]
+        steps = sizes[falling] / -direction[falling]
         step = float(steps.min())
-        np.maximum(weights + step * direction, 0, out=weights)
+        np.maximum(sizes + step * direction, 0, out=sizes)
         for position in reversed(falling[steps == step].tolist()):
             self.drop(position)
         return step
 
     def drop(self, position: int) -> None:
         """Remove a column; plane rotations make R triangular again, in place."""
-        k = self.size
+        k = self.count
         qr_delete(
             self._q[:, :k],
             self._r[:k, :k],
@@ -117,16 +128,16 @@ class ActiveSet:
             check_finite=False,
         )
         self._qy[position : k - 1] = self.y @ self._q[:, position : k - 1]
-        self._indices[position : k - 1] = self._indices[position + 1 : k]
-        self._records[:, position : k - 1] = self._records[:, position + 1 : k]
-        self.size -= 1
+        for record in self._indices, self._signs, self._prices, self._sizes:
+            record[position : k - 1] = record[position + 1 : k]
+        self.count -= 1
 
     def _split(self, columns: Matrix) -> tuple[Matrix, Matrix, Matrix]:
         """Write each column as Q @ inside + outside.
 
         Returns the insides, the outsides, and the Gram matrix of the outsides.
         """
-        q = self._q[:, : self.size]
+        q = self._q[:, : self.count]
         inside = columns @ q
         outside = columns - inside @ q.T
         gram = outside @ outside.T
@@ -138,10 +149,10 @@ class ActiveSet:
         return inside, outside, gram
 
     def _solve(self, right: Vector, *, transposed: bool = False) -> Vector:
-        if not self.size:
+        if not self.count:
             return right
         # LAPACK reads the leading square where it lies; solve_triangular would copy.
-        return np.asarray(dtrtrs(self._r[:, : self.size], right, trans=transposed)[0])
+        return np.asarray(dtrtrs(self._r[:, : self.count], right, trans=transposed)[0])
 
 
 def _factor_distinct(gram: Matrix) -> Matrix:

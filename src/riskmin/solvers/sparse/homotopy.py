@@ -1,27 +1,30 @@
 """A quick proposal for the lasso's whole path, when the columns are few and distinct.
 
-Give each column two weights z ≥ 0, one for each sign. Each has a *slack*: its price
+Give each column two parts z ≥ 0, one for each sign. Each has a *slack*: its price
 (λ/2)·priceⱼ, less its correlation ±xⱼᵀr with the residual. A fit is optimal when no
-weight or slack is negative and, in each pair of them, one is zero. Both move along
+part or slack is negative and, in each pair of them, one is zero. Both move along
 straight lines as λ falls. At a *knot* the positive one of some pair reaches zero, and
 its partner takes over.
 
 Rounding errors pile up from knot to knot, and ties can mislead the method. So what it
-returns must be verified.
+returns must be verified. The method is the homotopy of Osborne, Presnell and Turlach,
+"A new approach to variable selection in least squares problems" (2000).
 """
 
 import numpy as np
 from scipy.linalg.blas import dgemm
 
 from riskmin.inputs.arrays import Matrix, Vector
-from riskmin.solvers.sparse.lasso_solver import UnitLasso
+from riskmin.solvers.sparse.unit_problem import UnitProblem
 
 # A knot costs O(d²) here, so with more columns the active-set method is the faster.
 MAX_COLUMNS = 150
+KNOTS_PER_COLUMN = 10  # one or two are usual
+LEAST_SLOPE = 1e-300  # stands in for that of a value that is not falling
 
 
-def propose_path(problem: UnitLasso, lams: Vector) -> Matrix:
-    """Return a row of weights for each λ > 0, in any order."""
+def propose_path(problem: UnitProblem, lams: Vector) -> Matrix:
+    """Return a row of coefficients for each λ > 0, in any order."""
     d = len(problem.columns)
     gram = problem.columns @ problem.columns.T
     # Column j gives the positive one of pair j, in terms of the zero ones, 1 and λ.
@@ -29,26 +32,25 @@ def propose_path(problem: UnitLasso, lams: Vector) -> Matrix:
     table[:d, :d], table[d:-2, :d], table[-2, :d] = gram, -gram, -problem.xy
     table[:-1, d:] = -table[:-1, :d]
     table[-1, :d] = table[-1, d:] = problem.prices / 2
-    line = heights, slopes = table[-2:]
 
-    is_weight, smallest = np.zeros(2 * d), lams.min()
-    knots, lines = [], [line * is_weight]
-    for _ in range(10 * d):
-        # Each value is height + λ·slope: find the first to reach zero as λ falls.
-        ratios = heights / np.maximum(slopes, 1e-300)
+    is_part, smallest = np.zeros(2 * d), lams.min()
+    knots, lines = [], [table[-2:] * is_part]
+    for _ in range(KNOTS_PER_COLUMN * d):
+        # The last two rows give each value as a + λb: find the next to reach zero.
+        ratios = table[-2] / np.maximum(table[-1], LEAST_SLOPE)
         j = ratios.argmin()
         if not -ratios[j] > smallest:
             break
         _exchange(table, int(j))
-        is_weight[j] = 1 - is_weight[j]
+        is_part[j] = 1 - is_part[j]
         knots.append(ratios[j])
-        lines.append(line * is_weight)
+        lines.append(table[-2:] * is_part)
 
     paired = np.array(lines)
     stretches = (paired[..., :d] - paired[..., d:])[np.searchsorted(knots, -lams)]
-    weights = stretches[:, 0] + lams[:, np.newaxis] * stretches[:, 1]
-    weights[np.abs(weights) < problem.least_weight] = 0
-    return np.asarray(weights)
+    coefs = stretches[:, 0] + lams[:, np.newaxis] * stretches[:, 1]
+    coefs[np.abs(coefs) < problem.least_coef] = 0
+    return np.asarray(coefs)
 
 
 def _exchange(table: Matrix, j: int) -> None:

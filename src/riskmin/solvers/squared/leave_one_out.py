@@ -3,7 +3,9 @@
 import numpy as np
 
 from riskmin.inputs.arrays import Indices, Matrix, Vector, row_blocks
-from riskmin.numerics.spectrum import MARGIN, Spectrum
+from riskmin.numerics.design import Design
+from riskmin.numerics.spectrum import Spectrum
+from riskmin.numerics.tolerances import WELL_CONDITIONED
 
 
 def shortcut(residuals: Matrix, one_minus_leverage: Matrix) -> Matrix:
@@ -12,28 +14,32 @@ def shortcut(residuals: Matrix, one_minus_leverage: Matrix) -> Matrix:
 
 
 def leave_one_out_errors(
-    spectrum: Spectrum, y: Vector, lams: Vector, *, intercept: bool
+    design: Design, spectrum: Spectrum, lams: Vector
 ) -> tuple[Matrix, Indices]:
     """Return the squared errors, a row per λ, and the rows of X that need a refit.
 
     Both the residual and 1 − Hᵢᵢ are built from what ridge leaves unfitted, because
     subtracting what it fits would cancel every digit when λ is tiny.
     """
-    n, s, projections = len(y), spectrum.singular_values, spectrum.projections
-    centered, lam = y - spectrum.scaling.y_mean, lams[:, np.newaxis]
+    n, s, projections = design.n, spectrum.singular_values, spectrum.projections
+    lam, weights, roots = lams[:, np.newaxis], design.weights, np.sqrt(design.weights)
+    centered = design.data.y - design.mean[-1]
+    beyond_intercept = 1 - design.intercept * weights / weights.sum()
     # If least squares fits every row, both are multiples of λ, which cancels.
-    interpolates = len(s) + intercept == n
+    interpolates = len(s) + design.intercept == n
     unfitted = (s.min() ** 2 + lam if interpolates else lam) / (s**2 + lam)
 
     errors, unreliable = np.empty((len(lams), n)), np.zeros(n, dtype=bool)
     for rows in row_blocks(n, len(lams)):
         U = spectrum.left(rows)
-        residuals, slack = (unfitted * projections) @ U.T, unfitted @ (U**2).T
+        # The rows of U carry the roots of the weights, which the residuals must not.
+        plain = U if design.data.weights is None else U / roots[rows, np.newaxis]
+        residuals, slack = (unfitted * projections) @ plain.T, unfitted @ (U**2).T
         if not interpolates:
-            residuals += centered[rows] - U @ projections
-            slack += 1 - intercept / n - np.einsum("ij,ij->i", U, U)
-        # A row that alone settles some weight would give 0/0, up to rounding.
-        unreliable[rows] = slack[lams.argmin()] < MARGIN
+            residuals += centered[rows] - plain @ projections
+            slack += beyond_intercept[rows] - np.einsum("ij,ij->i", U, U)
+        # A row that alone settles some coefficient would give 0/0, up to rounding.
+        unreliable[rows] = slack[lams.argmin()] < WELL_CONDITIONED
         slack[:, unreliable[rows]] = 1
         np.square(shortcut(residuals, slack), out=errors[:, rows])
     return errors, np.flatnonzero(unreliable)

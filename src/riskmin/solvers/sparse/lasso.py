@@ -1,0 +1,124 @@
+"""Squared loss with the L1 penalty, alone or beside L2: which method fits which λ."""
+
+import math
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from riskmin.inputs.arrays import Matrix, Vector
+from riskmin.numerics.design import Design
+from riskmin.solvers.sparse import homotopy
+from riskmin.solvers.sparse.elastic_net import SignSearch
+from riskmin.solvers.sparse.screening import follow_path
+from riskmin.solvers.sparse.search import ActiveSearch
+from riskmin.solvers.sparse.unit_problem import UnitProblem, on_unit_columns
+from riskmin.solvers.squared.held_out import SquaredPathSolver
+
+GRID_SIZE = 100
+# How far the default grid falls. With more columns than rows the fits soon
+# interpolate, so it stops earlier.
+TALL_DEPTH, WIDE_DEPTH = 1e-4, 1e-3
+STRIDE = 0.9  # in log λ, between waypoints
+MAX_WAYPOINTS = 200
+# A change of prices that is far above rounding, and seldom reaches a kink in the path.
+DISCOUNT = 1e-7
+
+
+class Lasso(SquaredPathSolver):
+    """Minimises Σ sᵢ(yᵢ − xᵢᵀw − b)² + λ(l1‖w‖₁ + l2‖w‖²), where l2 may be zero."""
+
+    @property
+    def lam_max(self) -> float:
+        """The least λ at which w is zero."""
+        return self._whole[0].lam_max
+
+    def default_lams(self) -> Vector:
+        """Fall from λ_max to where even the shortest column is barely penalised."""
+        unit = self._whole[0]
+        pulls = np.abs(unit.xy)
+        depth = TALL_DEPTH if self.problem.design.tall else WIDE_DEPTH
+        top, bottom = 1.0, 1.0
+        if pulls.any():
+            top = unit.lam_max
+            bottom = 2 * pulls.max() / unit.prices[pulls > 0].max()
+            if unit.ridges is not None:
+                bottom = min(bottom, 10 / unit.ridges[pulls > 0].max())
+        return np.asarray(top * (depth * bottom / top) ** np.linspace(0, 1, GRID_SIZE))
+
+    def fit(self, design: Design, lams: Vector) -> tuple[Matrix, Vector]:
+        """Take the quick method's fits where it applies, and search otherwise."""
+        whole = design is self.problem.design
+        unit, lengths = self._whole if whole else self._on_unit_columns(design)
+        coefs = np.zeros((len(lams), design.d))
+        below = lams < unit.lam_max
+        if below.any():
+            fits = _by_homotopy(unit, lams[below]) if _suits(design, unit) else None
+            coefs[below] = _by_search(unit, lams[below]) if fits is None else fits
+        return design.restore_centered(coefs / lengths)
+
+    @cached_property
+    def _whole(self) -> tuple[UnitProblem, Vector]:
+        return self._on_unit_columns(self.problem.design)
+
+    def _on_unit_columns(self, design: Design) -> tuple[UnitProblem, Vector]:
+        return on_unit_columns(design, self.problem.penalty.l1, self.problem.penalty.l2)
+
+
+def _suits(design: Design, unit: UnitProblem) -> bool:
+    """Tell whether this is a lasso on a few distinct columns, so that no optima tie."""
+    if unit.ridges is not None or design.d > homotopy.MAX_COLUMNS or not design.factor:
+        return False
+    return not design.factor.dependence.combination.any()
+
+
+def _by_homotopy(unit: UnitProblem, lams: Vector) -> Matrix | None:
+    """Return the homotopy's fits, if all are optimal."""
+    with np.errstate(all="ignore"):  # whatever goes wrong fails the verification
+        fits = homotopy.propose_path(unit, lams)
+        optimal = unit.optimal(fits, unit.correlations(fits), lams)
+    return fits if optimal.all() and np.isfinite(fits).all() else None
+
+
+def _by_search(unit: UnitProblem, lams: Vector) -> Matrix:
+    """Fit by an active-set method, which copes with any columns."""
+    route = _route(lams, unit.lam_max)
+    search = ActiveSearch(unit) if unit.ridges is None else SignSearch(unit)
+    # If λ·price overflows, infinity rightly keeps that column out.
+    with np.errstate(over="ignore"):
+        fits, tied = follow_path(search, route)
+        if tied.any():
+            _break_ties(unit, route, fits)
+    return fits[np.searchsorted(-route, -lams)]
+
+
+def _route(lams: Vector, lam_max: float) -> Vector:
+    """Add waypoints to the decreasing ``lams``, in any wide gap below λ_max.
+
+    Each fit then starts close to its answer. This also matters for accuracy: a λ so
+    small that rounding hides the penalty still gets the fit that the path leads to.
+    """
+    depths = math.log(lam_max) - np.log(lams)
+    stride = max(STRIDE, depths.max() / MAX_WAYPOINTS)
+    (gaps,) = (np.bincount((depths / stride).astype(np.intp)) == 0).nonzero()
+    waypoints = np.exp(math.log(lam_max) - stride * (gaps + 0.5))
+    return np.sort(np.concatenate([lams, waypoints]))[::-1]
+
+
+def _break_ties(unit: UnitProblem, lams: Vector, coefs: Matrix) -> None:
+    """Where several fits are optimal, choose one that ignores the way there.
+
+    Tied optima can predict differently on new rows, so a fit must not depend on the
+    other λ in its grid. Small unequal discounts on the prices leave a single optimum.
+    It moves along a straight line as they shrink, so two points locate its limit.
+    """
+    discounts = DISCOUNT * np.random.default_rng(0).random(len(unit.prices))
+    near, far = (
+        follow_path(ActiveSearch(replace(unit, prices=unit.prices * kept)), lams)[0]
+        for kept in (1 - discounts, 1 - 2 * discounts)
+    )
+    limit = 2 * near - far
+    limit[np.abs(limit) < unit.noise] = 0
+    straight = (np.sign(near) == np.sign(far)).all(axis=1)
+    optimal = unit.optimal(limit, unit.correlations(limit), lams)
+    coefs[straight & optimal] = limit[straight & optimal]
