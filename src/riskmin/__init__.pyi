@@ -27,12 +27,14 @@ from .linear.lasso import lasso_path as lasso_path
 from .linear.least_absolute import least_absolute as least_absolute
 from .linear.least_squares import least_squares as least_squares
 from .linear.logistic import logistic as logistic
+from .linear.poisson import poisson as poisson
 from .linear.quantile import quantile as quantile
 from .linear.ridge import ridge as ridge
 from .linear.ridge import ridge_path as ridge_path
 from .linear.robust_errors import robust_errors as robust_errors
 from .linear.smoother import degrees_of_freedom as degrees_of_freedom
 from .linear.smoother import hat_matrix as hat_matrix
+from .linear.softmax import softmax as softmax
 from .validation.cross_validation import cross_validate as cross_validate
 from .validation.lasso import lasso_cv as lasso_cv
 from .validation.logistic import logistic_cv as logistic_cv

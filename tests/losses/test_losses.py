@@ -13,6 +13,7 @@ def huber(delta):
 DEFINITIONS = {
     losses.squared: lambda r: r**2,
     losses.absolute: abs,
+    losses.Pinball(0.75): lambda r: max(0.75 * r, -0.25 * r),
     losses.Huber(): huber(1.345),
     losses.Huber(0.25): huber(0.25),
     losses.log: lambda m: mp.log(1 + mp.exp(-m)),
@@ -99,3 +100,40 @@ def test_huber_weight_turns_the_residual_into_the_derivative():
 def test_bad_delta_is_refused(delta):
     with pytest.raises(ValueError, match="delta"):
         losses.Huber(delta)
+
+
+@pytest.mark.parametrize("loss", [*DEFINITIONS, losses.poisson], ids=repr)
+@pytest.mark.parametrize("y", [-1, 1])
+def test_as_a_function_of_target_and_score(loss, y):
+    def definition(f):
+        if loss == losses.poisson:
+            return mp.exp(f) - y * f
+        is_margin = isinstance(loss, losses.MarginLoss)
+        return DEFINITIONS[loss](y * f if is_margin else y - f)
+
+    f = np.array([-3.0, -0.4, 0.3, 1.7])
+    for order, method in enumerate([loss.value, loss.slope, loss.curvature]):
+        with mp.workdps(60):
+            expected = [float(mp.diff(definition, v, order)) for v in f]
+        assert_allclose(method(np.full(4, y * 1.0), f), expected, 1e-14, 1e-40)
+
+
+@pytest.mark.parametrize("scores", [[0.3, -1, 2], [60, 0, -20], [0, 900, 870]])
+def test_softmax_keeps_its_digits_when_confident(scores):
+    def definition(*f):
+        return mp.log(mp.fsum(map(mp.exp, f))) - f[0]
+
+    E, y, f = np.eye(3, dtype=int), np.zeros(1), np.array(scores, dtype=float)[:, None]
+    with mp.workdps(450):
+        value = float(definition(*scores))
+        slope = [float(mp.diff(definition, scores, e.tolist())) for e in E]
+        bends = [float(mp.diff(definition, scores, (e + E[1]).tolist())) for e in E]
+    assert_allclose(losses.softmax.value(y, f), value, rtol=1e-14)
+    assert_allclose(losses.softmax.slope(y, f)[:, 0], slope, rtol=1e-14)
+    assert_allclose(losses.softmax.curvature(y, f)[1, :, 0], bends, rtol=1e-14)
+
+
+@pytest.mark.parametrize("tau", [0, 1, 90, np.nan, "0.5"])
+def test_bad_tau_is_refused(tau):
+    with pytest.raises(ValueError, match="tau"):
+        losses.Pinball(tau)

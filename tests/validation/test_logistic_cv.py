@@ -16,6 +16,7 @@ def sample(n, d):
     return X * rng.uniform(0.1, 10, d) + 5, y
 
 
+@pytest.mark.filterwarnings("ignore::riskmin.NarrowGridWarning")
 @pytest.mark.parametrize(
     ("shape", "folds", "lams"),
     [

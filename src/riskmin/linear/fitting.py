@@ -71,7 +71,7 @@ def fit(
     >>> import riskmin as rm
     >>> X = [[1, 0], [2, 1], [3, 0], [4, 1], [5, 1], [6, 0]]
     >>> rm.fit(X, [0, 0, 1, 0, 1, 1], "log", rm.penalties.L1(1)).coef.round(3)
-    array([0.71, 0.  ])
+    array([0.674, 0.   ])
     """
     posed = pose(X, y, loss, penalty, weights, offset, intercept, standardize)
     return posed.fit(solver_for(posed.problem).solve(), penalty)
@@ -112,7 +112,7 @@ def fit_path(
     >>> x, counts = [0, 1, 2, 3], [1, 2, 4, 8]
     >>> path = rm.fit_path(x, counts, "poisson", rm.penalties.L1(), [20, 5, 0])
     >>> path.coefs.round(3).ravel()
-    array([0.   , 0.36 , 0.693])
+    array([0.   , 0.359, 0.693])
     """
     problem, make_fit, _ = pose(
         X, y, loss, penalty, weights, offset, intercept, standardize

@@ -1,43 +1,29 @@
-"""Logistic regression, with an optional ℓ2 penalty."""
+"""Logistic regression: the log loss, with an optional ℓ2 penalty."""
 
-import math
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from typing import cast
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from riskmin import losses
-from riskmin.errors import ConvergenceError
-from riskmin.inputs.arrays import Matrix, Vector, as_flag, as_nonnegative
-from riskmin.inputs.data import Data, check_labelled_data
-from riskmin.linear.result import Fit
-from riskmin.numerics.centering import column_norms
-from riskmin.numerics.dependence import Dependence
-from riskmin.numerics.design import Design
-from riskmin.numerics.row_space import row_space
+from riskmin.inputs.arrays import Matrix
+from riskmin.linear.fitting import fit
+from riskmin.linear.result import ClassifierFit
 from riskmin.penalties import L2
-from riskmin.solvers.smooth.newton import Solution, solve
-from riskmin.solvers.smooth.objective import Curvature, Problem
-from riskmin.solvers.smooth.separation import is_separated, separation_error
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class LogisticFit(Fit):
+class LogisticFit(ClassifierFit):
     """A fitted classifier: xᵀw + b is the log odds of ``classes[1]``.
+
+    ``predict`` gives the more probable label; ``classes[0]`` at a tie.
 
     Attributes
     ----------
     classes : ndarray of shape (2,)
         The two labels, in sorted order.
     """
-
-    classes: NDArray[Any]
-
-    def predict(self, X: ArrayLike) -> NDArray[Any]:
-        """Return the more probable label for each row; ``classes[0]`` at a tie."""
-        return self.classes[(self.linear_predictor(X) > 0).astype(np.intp)]
 
     def predict_proba(self, X: ArrayLike) -> Matrix:
         """Return probabilities of shape (m, 2), in the order of ``classes``."""
@@ -53,10 +39,11 @@ def logistic(
     y: ArrayLike,
     lam: float = 0.0,
     *,
+    weights: ArrayLike | None = None,
     intercept: bool = True,
     standardize: bool = False,
 ) -> LogisticFit:
-    """Minimise Σ log(1 + exp(−y(xᵀw + b))) + λ‖w‖², the labels read as −1 and +1.
+    """Minimise Σ sᵢ·log(1 + exp(−y(xᵀw + b))) + λ‖w‖², for labels y = ±1.
 
     Parameters
     ----------
@@ -67,6 +54,9 @@ def logistic(
     lam : float, default 0
         The penalty λ ≥ 0; scikit-learn's ``C`` is 1/(2λ). At 0 the fit is the maximum
         likelihood estimate, and comes with standard errors.
+    weights : array_like of shape (n,), optional
+        The multiple sᵢ ≥ 0 of each row's loss. A whole number acts as that many copies
+        of the row, in the standard errors too.
     intercept : bool, default True
         Whether to fit b, which is never penalised.
     standardize : bool, default False
@@ -80,7 +70,7 @@ def logistic(
 
     Raises
     ------
-    ValueError
+    SeparationError
         If a hyperplane separates the classes, even with some rows lying on it, and λ
         is 0 or so small that it is lost in rounding.
 
@@ -113,97 +103,13 @@ def logistic(
     >>> fit.predict_proba([5]).round(2)
     array([[0.14, 0.86]])
     """
-    data, classes = check_labelled_data(X, y)
-    lam = as_nonnegative(lam, "lam")
-    fitter = LogisticFitter(data, lam, intercept=intercept, standardize=standardize)
-    return fitter.fit(lam, classes)
-
-
-class LogisticFitter:
-    """Training rows, prepared once for fits at any λ from ``smallest_lam`` up.
-
-    Each fit starts from the one before it.
-    """
-
-    def __init__(
-        self, data: Data, smallest_lam: float, *, intercept: bool, standardize: bool
-    ) -> None:
-        self.data = data
-        self.intercept = as_flag(intercept, "intercept")
-        self.standardize = as_flag(standardize, "standardize")
-        self.design = Design(data, intercept=intercept, standardize=standardize)
-        self.space = row_space(self.design, smallest_lam)
-        self.rows = self.space.matrix
-        self.rows *= data.y[:, np.newaxis]
-        self.latest: Solution | None = None
-
-    def coefficients(self, lam: float) -> tuple[Vector, float]:
-        """Return w and b, in the units of the data."""
-        theta = self._solve(lam).theta
-        coef = self.space.expand(theta[1:]) / self.design.scale
-        return coef, float(theta[0] - coef @ self.space.origin)
-
-    def fit(self, lam: float, classes: NDArray[Any]) -> LogisticFit:
-        """Return the whole result, with standard errors if λ = 0."""
-        coef, intercept = self.coefficients(lam)
-        stderr, intercept_stderr = None, None
-        if lam == 0:
-            self._dependence.warn(self.data.names)
-            stderr, intercept_stderr = self._standard_errors()
-        return LogisticFit(
-            model="Logistic regression",
-            coef=coef,
-            intercept=intercept,
-            names=self.data.names,
-            penalty=L2(lam),
-            stderr=stderr,
-            intercept_stderr=intercept_stderr,
-            classes=classes,
-        )
-
-    @cached_property
-    def _dependence(self) -> Dependence:
-        if self.space.independent:
-            return Dependence.none(self.design.d)
-        return self.design.dependence
-
-    def _solve(self, lam: float) -> Solution:
-        problem = Problem(self.rows, lam, self.intercept)
-        # With no penalty, a long search usually means that there is nothing to find.
-        for patient in [True] if lam else [False, True]:
-            solution = solve(problem, self.latest, patient=patient)
-            doubtful = not solution.converged or (lam == 0 and solution.may_be_runaway)
-            if doubtful and self._is_separated(solution.margins):
-                raise separation_error(lam)
-            if solution.converged:
-                self.latest = solution
-                return solution
-        raise ConvergenceError(
-            "logistic regression did not converge: rounding error hides the "
-            "minimum. Look for extreme values in X, or use a larger lam."
-        )
-
-    def _is_separated(self, margins: Vector) -> bool:
-        if margins.min() > 1:
-            return True
-        # The data's own columns keep the exact ties that a change of basis blurs.
-        redundant = self._dependence.redundant
-        rows = self.design.matrix()
-        rows *= self.data.y[:, np.newaxis]
-        rows[:, 1 + redundant] = 0
-        return is_separated(rows, margins)
-
-    def _standard_errors(self) -> tuple[Vector, float | None]:
-        """Read the standard errors of w and b off the inverse Hessian."""
-        assert self.latest is not None
-        space = self.space
-        problem = Problem(self.rows, 0.0, self.intercept)
-        root = Curvature(problem, self.latest.margins).inverse_root()
-        coef_root = space.expand(root[1:]) / self.design.scale[:, np.newaxis]
-        stderr = column_norms(coef_root.T)
-        intercept_stderr = math.hypot(*(root[0] - space.origin @ coef_root))
-        if self._dependence.redundant.size:
-            stderr[self._dependence.involved] = np.nan
-            if self.design.undetermined[0]:
-                intercept_stderr = np.nan
-        return stderr, intercept_stderr if self.intercept else None
+    fitted = fit(
+        X,
+        y,
+        losses.log,
+        L2(lam),
+        weights=weights,
+        intercept=intercept,
+        standardize=standardize,
+    )
+    return cast(LogisticFit, fitted)

@@ -113,9 +113,15 @@ def _check_rows(
 def _fit_type(loss: losses.Loss) -> type[Fit]:
     # Each model's file calls fit, so its result type can be imported only now.
     from riskmin.linear.logistic import LogisticFit
+    from riskmin.linear.poisson import PoissonFit
+    from riskmin.linear.softmax import SoftmaxFit
 
     if loss == losses.log:
         return LogisticFit
+    if isinstance(loss, losses.Poisson):
+        return PoissonFit
+    if isinstance(loss, losses.Softmax):
+        return SoftmaxFit
     return ClassifierFit if isinstance(loss, losses.MarginLoss) else Fit
 
 

@@ -99,21 +99,22 @@ class Fit(Result):
 
     def table(self) -> Table:
         """List the estimates, with their standard errors if there are any."""
-        columns = {"estimate": (self.intercept, self.coef)}
+        columns = [("estimate", self.intercept, self.coef)]
         if self.stderr is not None:
-            columns["std. error"] = (self.intercept_stderr or 0.0, self.stderr)
+            columns.append(("std. error", self.intercept_stderr or 0.0, self.stderr))
         return self._table_of(columns)
 
-    def _table_of(self, columns: dict[str, tuple[float, Vector]]) -> Table:
-        """Lay out columns that each hold a number for b and a number for each wⱼ."""
+    def _table_of(self, columns: list[tuple[str, float, Vector]]) -> Table:
+        """Lay out columns, each with a heading, a number for b and one for each wⱼ."""
         terms = ["intercept", *column_labels(self.names, self.coef.shape[-1])]
-        rows = list(zip(terms, *([b, *w] for b, w in columns.values()), strict=True))
+        rows = list(zip(terms, *([b, *w] for _, b, w in columns), strict=True))
         title = self.model
         if self.lam is not None:
             title += f", λ = {self.lam:.6g}"
         elif self.penalty is not None:
             title += f", l1 = {self.penalty.l1:.6g}, l2 = {self.penalty.l2:.6g}"
-        return Table(title, ["term", *columns], rows[not self.has_intercept :])
+        headings = ["term", *(heading for heading, _, _ in columns)]
+        return Table(title, headings, rows[not self.has_intercept :])
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

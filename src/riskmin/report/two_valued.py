@@ -1,5 +1,6 @@
 """The analysis of a two-valued target: logistic regression against a constant."""
 
+import warnings
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -144,4 +145,5 @@ def _choose_penalty(X: Matrix, y: Vector, origins: Indices) -> Curve[Fit]:
     """Search from a λ that flattens standardised weights to one that barely acts."""
     lams = np.geomspace(10 * len(y), 0.01, GRID_SIZE)
     folds = inner_folds(X, origins, y)
-    return rm.logistic_cv(X, y, lams, folds=folds, standardize=True)
+    with warnings.catch_warnings(action="ignore", category=rm.NarrowGridWarning):
+        return rm.logistic_cv(X, y, lams, folds=folds, standardize=True)

@@ -6,6 +6,9 @@ from riskmin import losses
 from riskmin.solvers.base import PathSolver, Problem, Solver
 from riskmin.solvers.huber.unpenalised import HuberSolver
 from riskmin.solvers.kinked.solvers import Kinked
+from riskmin.solvers.smooth.audit import audit
+from riskmin.solvers.smooth.dense import Newton
+from riskmin.solvers.smooth.sparse import ProximalNewton
 from riskmin.solvers.sparse.lasso import Lasso
 from riskmin.solvers.squared.least_squares import LeastSquares
 from riskmin.solvers.squared.ridge import Ridge
@@ -20,6 +23,7 @@ class Solvers(NamedTuple):
     elastic_net: type[PathSolver] | None = None
 
 
+ANY_SMOOTH = Solvers(Newton, Newton, ProximalNewton, ProximalNewton)
 ANY_KINK = Solvers(Kinked)
 # Keyed by exact type, since a subclass may be another function altogether.
 SPECIALISED: dict[type[losses.Loss], Solvers] = {
@@ -27,23 +31,25 @@ SPECIALISED: dict[type[losses.Loss], Solvers] = {
     losses.Absolute: ANY_KINK,
     losses.Pinball: ANY_KINK,
     type(losses.hinge): ANY_KINK,
-    losses.Huber: Solvers(HuberSolver),
+    losses.Huber: ANY_SMOOTH._replace(unpenalised=HuberSolver),
+    type(losses.log): ANY_SMOOTH,
+    losses.Poisson: ANY_SMOOTH,
+    losses.Softmax: ANY_SMOOTH,
 }
-ANY_SMOOTH_LOSS = Solvers()
 
 
 def solver_for(problem: Problem) -> Solver:
     """Set up the solver for this loss and penalty, or refuse the pair by name."""
     if problem.penalty.l1 or problem.penalty.l2:
         return path_solver_for(problem)
-    solver = _solvers(problem.loss).unpenalised
+    solver = _solvers(problem).unpenalised
     assert solver is not None
     return solver(problem)
 
 
 def path_solver_for(problem: Problem) -> PathSolver:
     """Do the same for a problem whose penalty is not zero."""
-    solvers, penalty = _solvers(problem.loss), problem.penalty
+    solvers, penalty = _solvers(problem), problem.penalty
     if not (penalty.l1 or penalty.l2):
         raise ValueError(
             "penalty is what each λ multiplies, so it must not be None or zero: "
@@ -61,7 +67,8 @@ def path_solver_for(problem: Problem) -> PathSolver:
     return solver(problem)
 
 
-def _solvers(loss: losses.Loss) -> Solvers:
+def _solvers(problem: Problem) -> Solvers:
+    loss = problem.loss
     if type(loss) in SPECIALISED:
         return SPECIALISED[type(loss)]
     if not loss.smooth:
@@ -69,4 +76,5 @@ def _solvers(loss: losses.Loss) -> Solvers:
             f"loss {loss.name!r} cannot be fitted, since it is not smooth and convex. "
             "Of other losses, only absolute, pinball and hinge have a solver"
         )
-    return ANY_SMOOTH_LOSS
+    audit(loss, problem.data.y)
+    return ANY_SMOOTH

@@ -1,19 +1,16 @@
 """Choosing the penalty of logistic regression by cross-validation."""
 
-import numpy as np
+from typing import cast
+
 from numpy.typing import ArrayLike
 
 from riskmin import losses
-from riskmin.errors import SeparationError
-from riskmin.inputs.arrays import Seed, Vector
-from riskmin.inputs.data import Data, check_labelled_data, check_lams
-from riskmin.linear.logistic import LogisticFit, LogisticFitter
-from riskmin.numerics.design import Centered, Design
-from riskmin.progress import progress
-from riskmin.validation.curve import Curve, best_index
-from riskmin.validation.folds import FoldsLike, make_folds
-
-GRID_SIZE = 50
+from riskmin.inputs.arrays import Seed
+from riskmin.linear.logistic import LogisticFit
+from riskmin.penalties import L2
+from riskmin.validation.curve import Curve
+from riskmin.validation.folds import FoldsLike
+from riskmin.validation.search import fit_cv
 
 
 def logistic_cv(
@@ -22,6 +19,7 @@ def logistic_cv(
     lams: ArrayLike | None = None,
     *,
     folds: FoldsLike = 10,
+    weights: ArrayLike | None = None,
     intercept: bool = True,
     standardize: bool = False,
     rng: Seed = 0,
@@ -40,8 +38,11 @@ def logistic_cv(
     lams : array_like of shape (k,), optional
         The penalties to try, in any order. By default, up to 50 values that fall
         geometrically, from one that flattens every weight to one that barely acts.
-    folds : int, "loo" or array_like of shape (n,), default 10
-        A number of shuffled folds, leave-one-out, or a fold label per row.
+    folds : int, "loo", array_like of shape (n,), splitter or pairs, default 10
+        A number of shuffled folds, leave-one-out, a fold label per row, a scikit-learn
+        splitter, or each fold's ``(train, test)``.
+    weights : array_like of shape (n,), optional
+        The multiple of each row's loss, in the fits and in their errors.
     intercept : bool, default True
         Whether to fit an intercept.
     standardize : bool, default False
@@ -63,53 +64,16 @@ def logistic_cv(
     >>> curve.best_lam
     1.0
     """
-    data, classes = check_labelled_data(X, y)
-    split = make_folds(folds, X, y, rng=rng)
-    options = {"intercept": intercept, "standardize": standardize}
-    grid = (
-        _default_grid(Design(data, **options).centered)
-        if lams is None
-        else check_lams(lams)
+    curve = fit_cv(
+        X,
+        y,
+        losses.log,
+        L2(),
+        lams,
+        folds=folds,
+        weights=weights,
+        intercept=intercept,
+        standardize=standardize,
+        rng=rng,
     )
-
-    fold_errors = np.empty((len(grid), len(split)))
-    for fold, (train, test) in enumerate(progress(split, "Folds")):
-        _require_both_classes(data.y[train], classes.tolist())
-        fitter = LogisticFitter(data.take(train), grid.min(), **options)
-        held_out = data.take(test)
-        for i in np.argsort(-grid):
-            try:
-                fold_errors[i, fold] = _log_loss(fitter, float(grid[i]), held_out)
-            except SeparationError as error:
-                if lams is not None:
-                    raise SeparationError(f"without fold {fold}, {error}") from None
-                # Our own grid ends where λ is lost in rounding.
-                grid, fold_errors = grid[:i], fold_errors[:i]
-                break
-        del fitter  # so that two folds' rows are never held at once
-
-    best = float(grid[best_index(grid, fold_errors)])
-    fit = LogisticFitter(data, best, **options).fit(best, classes)
-    return Curve(lams=grid, fold_errors=fold_errors, fit=fit, scheme=split.name)
-
-
-def _log_loss(fitter: LogisticFitter, lam: float, held_out: Data) -> float:
-    coef, intercept = fitter.coefficients(lam)
-    return float(losses.log(held_out.y * (held_out.X @ coef + intercept)).mean())
-
-
-def _default_grid(centered: Centered) -> Vector:
-    """Run from above the loss's whole curvature to far below any one row's share."""
-    squares = centered.norms[centered.norms > 0] ** 2
-    if not squares.size:
-        return np.ones(1)  # no column varies, so every λ gives the same fit
-    smallest = 1e-3 * squares.min() / len(centered.X)
-    return np.geomspace(10 * squares.sum(), smallest, GRID_SIZE)
-
-
-def _require_both_classes(y: Vector, classes: list[object]) -> None:
-    if np.ptp(y) == 0:
-        raise ValueError(
-            "y must have two classes among the training rows, but one of the folds "
-            f"holds every row labelled {classes[int(y[0] < 0)]!r}"
-        )
+    return cast(Curve[LogisticFit], curve)

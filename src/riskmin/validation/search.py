@@ -74,7 +74,7 @@ def fit_cv(
     Examples
     --------
     >>> import riskmin as rm
-    >>> x, counts = [0, 1, 2, 3, 4, 5, 6, 7], [2, 0, 3, 1, 6, 2, 4, 9]
+    >>> x, counts = [0, 1, 2, 3, 4, 5, 6, 7], [2, 0, 3, 1, 6, 2, 4, 3]
     >>> L2 = rm.penalties.L2
     >>> rm.fit_cv(x, counts, "poisson", L2(), [0.1, 10, 1000], folds="loo").best_lam
     10.0

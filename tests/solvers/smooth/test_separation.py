@@ -7,7 +7,7 @@ from scipy.optimize import linprog
 import riskmin as rm
 from riskmin import losses
 from riskmin.errors import DependentColumnsWarning, SeparationError
-from riskmin.solvers.smooth.objective import Problem
+from riskmin.solvers.smooth.objective import Objective
 
 
 def refused():
@@ -90,8 +90,8 @@ def test_a_dummy_on_one_row_is_refused_without_a_long_search(n, seed, monkeypatc
     X = np.zeros((n, 2))
     X[:, 0], X[5, 1] = rng.normal(size=n), 1
     y = X[:, 0] + rng.logistic(size=n) > 0
-    passes, move = [], Problem.move
-    monkeypatch.setattr(Problem, "move", lambda *a: passes.append(1) or move(*a))
+    passes, move = [], Objective.move
+    monkeypatch.setattr(Objective, "move", lambda *a: passes.append(1) or move(*a))
     with refused():
         rm.logistic(X, y)
     assert len(passes) < 200

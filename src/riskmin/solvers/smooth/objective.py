@@ -1,134 +1,82 @@
-"""The logistic objective in the form its solver needs, and its curvature."""
+"""A risk plus a penalty: the function that Newton's method minimises."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property, reduce
-from itertools import chain
+import sys
 from typing import NamedTuple
 
 import numpy as np
 
-from riskmin import losses
-from riskmin.inputs.arrays import EPSILON, Matrix, Vector, row_blocks
-from riskmin.numerics.cholesky import (
-    factor_rows,
-    invert_triangle,
-    plus_diagonal,
-    solve_factored,
-    try_cholesky,
-)
+from riskmin.inputs.arrays import Array, Vector
+from riskmin.solvers.smooth.risk import Risk
 
-# A smaller Cholesky pivot, relative to the diagonal, has lost half its digits.
-SMALLEST_PIVOT = 1e-7
+# At a minimum, each entry of the gradient is below this share of its terms' size.
+BALANCE = 1e-9
+# A score is known to this share of its size.
+SCORE_ROUNDING = 1e-14
 
 
 class Point(NamedTuple):
-    """θ with its margins and gradient, and how the step to it changed the margins."""
+    """θ, its scores, and the gradient of the risk there."""
 
     theta: Vector
-    margins: Vector
-    gradient: Vector
-    change: Vector
+    scores: Array
+    risk_gradient: Vector
 
 
-@dataclass(frozen=True, eq=False)
-class Problem:
-    """Minimise Σ log(1 + exp(−mᵢ)) + λ‖w‖² over θ = (b, w), with m = rows @ θ.
-
-    Row i is yᵢ(1, xᵢ). Without an intercept, b has a column of zeros and a penalty,
-    which pin it to 0.
-    """
-
-    rows: Matrix
-    lam: float
-    intercept: bool
-
-    @cached_property
-    def stiffness(self) -> Vector:
-        """The penalty's second derivative along each entry of θ."""
-        stiffness = np.full(self.rows.shape[1], 2 * min(self.lam, 8e307))
-        stiffness[0] = not self.intercept
-        return stiffness
-
-    @cached_property
-    def blocks(self) -> list[tuple[slice, Matrix]]:
-        """Runs of rows that are still in the cache when they are read a second time."""
-        runs = row_blocks(*self.rows.shape, least=4096)
-        return [(run, self.rows[run]) for run in runs]
-
-    def at(self, theta: Vector) -> Point:
-        """Evaluate the margins and the gradient at θ."""
-        return self.move(np.zeros(len(theta)), np.zeros(len(self.rows)), theta)
-
-    def move(self, theta: Vector, margins: Vector, step: Vector) -> Point:
-        """Evaluate them at θ + step, given the margins at θ, reading each row once."""
-        theta, change, moved = theta + step, np.empty(len(margins)), margins.copy()
-        gradient = self.stiffness * theta
-        for run, rows in self.blocks:
-            moved[run] += rows.dot(step, out=change[run])
-            gradient -= losses.sigmoid(-moved[run]).dot(rows)
-        return Point(theta, moved, gradient, change)
-
-    def weighted_rows(self, margins: Vector) -> Iterator[Matrix]:
-        """Yield the rows in blocks, each row times the root of σ(mᵢ)σ(−mᵢ)."""
-        roots = np.sqrt(losses.log.second_derivative(margins))[:, np.newaxis]
-        return (rows * roots[run] for run, rows in self.blocks)
-
-    def weighted_gram(self, margins: Vector) -> Matrix:
-        """Return the loss's Hessian, Σ σ(mᵢ)σ(−mᵢ)·rowᵢ·rowᵢᵀ."""
-        return reduce(np.add, (rows.T @ rows for rows in self.weighted_rows(margins)))
-
-    def sample(self, stride: int) -> "Problem":
-        """Keep one row in every ``stride``, with their share of the penalty."""
-        rows = self.rows[::stride].copy()
-        return Problem(rows, self.lam / stride, self.intercept)
-
-
-class Curvature:
-    """The Hessian H at given margins, factorised as RᵀR.
+class Objective:
+    """risk(θ) + l1·‖w‖₁ + l2·‖w‖².
 
     Attributes
     ----------
-    margins : ndarray of shape (n,)
-        Where it was measured.
-    gram : ndarray of shape (1 + d, 1 + d)
-        The loss's share of H, which can be passed in again under another λ.
-    R : ndarray of shape (1 + d, 1 + d)
-        The upper triangular factor.
-    delicate : bool
-        Whether H is so near singular that rounding in the gradient matters.
+    stiffness : ndarray
+        The penalty's second derivative along each entry of θ. An intercept that is not
+        fitted has a column of zeros and a stiffness of 1, which pin it to 0.
+    prices : ndarray or None
+        The ℓ1 penalty per unit of each entry, if there is such a penalty.
     """
 
-    def __init__(
-        self, problem: Problem, margins: Vector, gram: Matrix | None = None
-    ) -> None:
-        self.margins = margins
-        self.gram = problem.weighted_gram(margins) if gram is None else gram
-        hessian = plus_diagonal(self.gram, problem.stiffness)
-        diagonal = hessian.diagonal()
-        R = try_cholesky(hessian)
-        if R is not None and (R.diagonal() ** 2 > SMALLEST_PIVOT * diagonal).all():
-            self.R, self.delicate = R, False
-        else:
-            self.delicate = True
-            # Forming H has lost too many digits, so go back to the rows.
-            floor = (100 * EPSILON) ** 2 * diagonal + np.finfo(np.float64).tiny
-            penalty_rows = np.diag(np.sqrt(problem.stiffness + floor))
-            blocks = chain(problem.weighted_rows(margins), [penalty_rows])
-            self.R = np.asfortranarray(factor_rows(blocks, len(hessian)))
+    def __init__(self, risk: Risk, l1: float, l2: float) -> None:
+        self.risk, self.l1, self.l2 = risk, l1, l2
+        self.stiffness = self._per_entry(not risk.has_intercept, 2 * l2)
+        self.prices = self._per_entry(0, l1) if l1 else None
 
-    def solve(self, gradient: Vector) -> Vector:
-        """Return H⁻¹g."""
-        return solve_factored(self.R, gradient)
+    def _per_entry(self, for_b: float, for_w: float) -> Vector:
+        entries = np.full(self.risk.shape, min(for_w, sys.float_info.max))
+        entries[..., 0] = for_b
+        return entries.ravel()
 
-    def inverse_root(self) -> Matrix:
-        """Return R⁻¹, whose product with its own transpose is H⁻¹."""
-        return invert_triangle(self.R)
+    def at(self, theta: Vector) -> Point:
+        """Evaluate the scores and the risk's gradient at θ."""
+        return Point(theta, *self.risk.move(self.risk.origin, theta)[1:])
 
-    def blur(self, problem: Problem, margins: Vector) -> Vector:
-        """Estimate how far rounding in the gradient alone can move each margin."""
-        blocks, root = problem.blocks, self.inverse_root()
-        pulls = losses.sigmoid(-margins)
-        rounding = EPSILON * sum(pulls[run] @ np.abs(rows) for run, rows in blocks)
-        moves = (rows @ root @ (root.T * rounding) for _, rows in blocks)
-        return np.concatenate([np.abs(move).sum(axis=1) for move in moves])
+    def move(self, point: Point, step: Vector) -> tuple[Point, Array]:
+        """Evaluate them one step on, and return the change in the scores as well."""
+        change, scores, gradient = self.risk.move(point.scores, step)
+        return Point(point.theta + step, scores, gradient), change
+
+    def gradient(self, point: Point) -> Vector:
+        """Return the gradient of all but the ℓ1 penalty, which has none."""
+        return point.risk_gradient + self.stiffness * point.theta
+
+    def penalty_slope(self, theta: Vector, step: Vector, *, arriving: bool) -> float:
+        """Return the penalty's slope along a step, on arriving at θ or on leaving."""
+        slope = float((self.stiffness * theta).dot(step))
+        if self.prices is not None:
+            sides = np.where(theta, theta, -step if arriving else step)
+            slope += float(np.copysign(self.prices, sides).dot(step))
+        return slope
+
+    def is_stationary(self, point: Point) -> bool:
+        """Test the conditions for a minimum directly, without trusting any Hessian."""
+        risk, scores, gradient = self.risk, point.scores, self.gradient(point)
+        if self.prices is not None:
+            balancing = np.clip(-gradient, -self.prices, self.prices)
+            pull = np.copysign(self.prices, point.theta)
+            gradient += np.where(point.theta, pull, balancing)
+        slopes = risk.slopes(scores)
+        nudged = scores + SCORE_ROUNDING * (np.abs(scores) + risk.unit(scores))
+        doubt = BALANCE * np.abs(slopes) + np.abs(risk.slopes(nudged) - slopes)
+        return bool((np.abs(gradient) <= risk.gross(doubt)).all())
+
+    def sample(self, stride: int) -> "Objective":
+        """Keep one row in every ``stride``, with their share of the penalty."""
+        return Objective(self.risk.sample(stride), self.l1 / stride, self.l2 / stride)
