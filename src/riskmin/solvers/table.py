@@ -5,7 +5,7 @@ from typing import NamedTuple
 from riskmin import losses
 from riskmin.solvers.base import PathSolver, Problem, Solver
 from riskmin.solvers.huber.unpenalised import HuberSolver
-from riskmin.solvers.kinked.solvers import Kinked
+from riskmin.solvers.kinked.solvers import Kinked, KinkedL1, KinkedL2
 from riskmin.solvers.smooth.audit import audit
 from riskmin.solvers.smooth.dense import Newton
 from riskmin.solvers.smooth.sparse import ProximalNewton
@@ -24,7 +24,7 @@ class Solvers(NamedTuple):
 
 
 ANY_SMOOTH = Solvers(Newton, Newton, ProximalNewton, ProximalNewton)
-ANY_KINK = Solvers(Kinked)
+ANY_KINK = Solvers(Kinked, KinkedL2, KinkedL1)
 # Keyed by exact type, since a subclass may be another function altogether.
 SPECIALISED: dict[type[losses.Loss], Solvers] = {
     losses.Squared: Solvers(LeastSquares, Ridge, Lasso, Lasso),

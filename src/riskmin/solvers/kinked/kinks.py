@@ -27,6 +27,7 @@ FORCE_ERROR = 32 * EPSILON
 JITTER = 1e-8
 # A residual within this many rounding errors of zero may be a tie.
 TIE_ERRORS = 4
+MAX_ROUNDS = 30  # of jitter, each fainter than the last
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,13 +62,21 @@ class Kinks:
         """The share of the widths that the best constant fit has below it."""
         return float(self.above.sum() / self.widths.sum())
 
-    def take(self, rows: Indices | Mask) -> "Kinks":
-        """Return those of some rows."""
-        return Kinks(self.below[rows], self.above[rows])
-
     def forces(self, sides: Vector) -> Vector:
         """Return the slope on each row's side, ±1; or 0 where the side is 0."""
         return np.asarray(self.above * (sides > 0) + self.below * (sides < 0))
+
+    def forces_on_constant(self, y: Vector, intercept: bool) -> Vector:
+        """Return forces that prove a constant fit best; with no intercept, that of 0.
+
+        The rows that lie on it share what is needed in proportion to their widths.
+        """
+        sides = np.sign(y - self.best_shift(y) if intercept else y)
+        forces, tied = self.forces(sides), sides == 0
+        if intercept and tied.any():
+            widths, forces[tied] = self.widths[tied], self.below[tied]
+            forces[tied] -= forces.sum() * widths / widths.sum()
+        return forces
 
     def best_shift(self, residuals: Vector) -> float:
         """Return the constant that fits these best; of several, the middle one."""
@@ -106,14 +115,14 @@ def line_search(
 
 
 def tie_margin(
-    regression: Regression, theta: Vector, basis: Indices, rows: Matrix, edges: Matrix
+    regression: Regression, theta: Vector, sizes: Vector, basis: Indices, rows: Matrix, edges: Matrix
 ) -> Vector:
     """Bound the residual that rounding can give to a row that lies on the fit.
 
     Such a row is the combination ``rows @ edges`` of those in the basis, and inherits
-    their errors.
+    their errors. ``sizes`` are those of the terms from which θ was computed.
     """
-    rounding = TIE_ERRORS * regression.rounding(theta)
+    rounding = TIE_ERRORS * regression.rounding(sizes)
     errors = rounding[basis] + np.abs(regression.residuals(theta)[basis])
     blocks = row_blocks(*rows.shape)
     inherited = [np.abs(rows[block] @ edges) @ errors for block in blocks]

@@ -5,14 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from riskmin.errors import ConvergenceError
-from riskmin.inputs.arrays import Indices, Vector
+from riskmin.inputs.arrays import Indices, Mask, Vector
 from riskmin.numerics.centering import typical_size
 from riskmin.numerics.orthonormal import Orthonormal
 from riskmin.solvers.kinked.interior_point import approximate
-from riskmin.solvers.kinked.kinks import JITTER, Kinks, tie_margin
+from riskmin.solvers.kinked.kinks import JITTER, MAX_ROUNDS, Kinks, tie_margin
 from riskmin.solvers.kinked.simplex import nearest_basis, walk
 
-MAX_ROUNDS = 30  # each resolves ties at a scale 1/JITTER times finer
 # A rough fit sees no target beyond this many typical sizes, so that an outlier cannot
 # drown the others' digits; and a starting fit, no residual beyond this many.
 FAR_TARGET, FAR_RESIDUAL = 1e3, 10
@@ -65,14 +64,22 @@ def best_vertex(
         residuals = regression.residuals(theta)
         residuals[basis] = 0
         if (sides * residuals < 0).any():
-            edges = np.asarray(np.linalg.inv(Q[basis]), dtype=float)
-            margin = tie_margin(regression, theta, basis, Q, edges)
-            residuals[np.abs(residuals) <= margin] = 0
+            residuals[rows_on_fit(regression, theta, basis)] = 0
         violation = -(sides * residuals).min()
         if forces is not None and violation <= 0:
             return Vertex(theta, basis, forces)
         targets = residuals + (violation or regression.y_size) * jitter
     raise ConvergenceError("the simplex method found no fit that it could verify")
+
+
+def rows_on_fit(regression: Orthonormal, theta: Vector, basis: Indices) -> Mask:
+    """Tell which rows a vertex passes through, to within rounding: its basis, and ties."""
+    Q = regression.Q
+    edges = np.asarray(np.linalg.inv(Q[basis]), dtype=float)
+    margin = tie_margin(regression, theta, theta, basis, Q, edges)
+    on_fit = np.abs(regression.residuals(theta)) <= margin
+    on_fit[basis] = True
+    return on_fit
 
 
 def _fit_through(regression: Orthonormal, basis: Indices) -> Vector:
