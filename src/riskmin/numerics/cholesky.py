@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import blas, lapack
 
 from riskmin.inputs.arrays import Mask, Matrix, Vector, row_blocks
 
@@ -55,7 +55,11 @@ def plus_diagonal(matrix: Matrix, diagonal: Vector | float) -> Matrix:
 
 def solve_factored(R: Matrix, right: Vector) -> Vector:
     """Solve RᵀRx = right, by one substitution forwards and one backwards."""
-    return np.asarray(lapack.dpotrs(R, right)[0]) if len(R) else right
+    if not len(R):
+        return right
+    if right.ndim == 1:  # for which these are the quicker routines
+        return np.asarray(blas.dtrsv(R, blas.dtrsv(R, right, trans=1)))
+    return np.asarray(lapack.dpotrs(R, right)[0])
 
 
 def invert_triangle(R: Matrix) -> Matrix:

@@ -12,9 +12,6 @@ from riskmin.inputs.arrays import Indices, Mask, Matrix, Vector
 from riskmin.numerics.cholesky import plus_diagonal, solve_factored, try_cholesky
 from riskmin.numerics.tolerances import WELL_CONDITIONED
 
-# Up to this many columns, factorising afresh costs less than updating.
-FEW_COLUMNS = 48
-
 
 class RidgeSystem(ABC):
     """The systems of one matrix, given as its transpose ``columns``."""
@@ -27,9 +24,9 @@ class RidgeSystem(ABC):
         """Take this as the diagonal of D."""
         self._ridges = ridges
 
-    @abstractmethod
     def times(self, coef: Vector) -> Vector:
         """Return XᵀXw."""
+        return np.asarray(self._columns.dot(coef.dot(self._columns)))
 
     @abstractmethod
     def solve(self, used: Mask, right: Vector, sureness: Vector) -> Vector | None:
@@ -40,11 +37,16 @@ class RidgeSystem(ABC):
 
 
 class GramSystem(RidgeSystem):
-    """Keeps Cholesky's factor of XᵀX + D, and redoes it from the first change on."""
+    """Keeps Cholesky's factor of XᵀX + D, and redoes it from the first change on.
+
+    Products are formed only among the columns that have been used, in order of arrival.
+    """
 
     def __init__(self, columns: Matrix) -> None:
         super().__init__(columns)
-        self._gram = columns @ columns.T
+        d = len(columns)
+        self._places, self._count = np.full(d, -1), 0
+        self._gram, self._arrived = np.empty((d, d)), np.empty(columns.shape)
         self._order: Indices = np.arange(0)
         self._R = np.empty((0, 0))
 
@@ -52,41 +54,50 @@ class GramSystem(RidgeSystem):
         """Take this as the diagonal of D, which leaves nothing of the factor."""
         self._ridges, self._order = ridges, self._order[:0]
 
-    def times(self, coef: Vector) -> Vector:
-        """Return XᵀXw."""
-        return np.asarray(self._gram.dot(coef))
-
     def solve(self, used: Mask, right: Vector, sureness: Vector) -> Vector | None:
         """Solve on the used columns, with zeros elsewhere; None if near singular."""
-        (new,), kept = used.nonzero(), 0
-        if len(new) > FEW_COLUMNS:
-            kept = int(np.append(used[self._order], False).argmin())
-            new = np.setdiff1d(new, self._order[:kept], assume_unique=True)
-            new = new[np.argsort(-sureness[new])]
-        if not self._extend(kept, new):
+        kept = int(np.append(used[self._order], False).argmin())
+        missing = used.copy()
+        missing[self._order[:kept]] = False
+        (new,) = missing.nonzero()
+        new = new[np.argsort(-sureness[new])]
+        self._admit(new[self._places[new] < 0])
+        if (R := self._bordered(kept, new)) is None:
             return None
+        self._order, self._R = np.concatenate([self._order[:kept], new]), R
         coef = np.zeros(len(used))
-        coef[self._order] = solve_factored(self._R, right[self._order])
+        coef[self._order] = solve_factored(R, right[self._order])
         return coef
 
-    def _extend(self, kept: int, new: Indices) -> bool:
+    def _admit(self, newcomers: Indices) -> None:
+        start, end = self._count, self._count + len(newcomers)
+        self._places[newcomers], self._count = np.arange(start, end), end
+        self._arrived[start:end] = self._columns[newcomers]
+        products = self._arrived[start:end] @ self._arrived[:end].T
+        self._gram[start:end, :end], self._gram[:end, start:end] = products, products.T
+
+    def _bordered(self, kept: int, new: Indices) -> Matrix | None:
         """Keep the factor of the first columns, and border it with the new ones."""
-        old, rows = self._order[:kept], self._gram.take(new, axis=0)
-        block = plus_diagonal(rows.take(new, axis=1), self._ridges[new])
+        rows = self._gram[self._places[new], : self._count]
+        block = rows.take(self._places[new], axis=1)
+        block.ravel()[:: len(new) + 1] += self._ridges[new]
+        if not kept:
+            return _clear_factor(block)
         R = np.zeros((kept + len(new),) * 2, order="F")
         R[:kept, :kept] = self._R[:kept, :kept]
-        if kept and new.size:
-            R[:kept, kept:] = border = lapack.dtrtrs(
-                R[:, :kept], rows[:, old].T, trans=1
-            )[0]
-            block -= border.T @ border
         if new.size:
-            corner = try_cholesky(block)
-            if corner is None or corner.diagonal().min() ** 2 < WELL_CONDITIONED:
-                return False
-            R[kept:, kept:] = corner
-        self._order, self._R = np.concatenate([old, new]), R
-        return True
+            cross = rows.take(self._places[self._order[:kept]], axis=1)
+            border = lapack.dtrtrs(R[:, :kept], cross.T, trans=1)[0]
+            if (corner := _clear_factor(block - border.T @ border)) is None:
+                return None
+            R[:kept, kept:], R[kept:, kept:] = border, corner
+        return R
+
+
+def _clear_factor(block: Matrix) -> Matrix | None:
+    R = try_cholesky(block) if block.size else block
+    clear = R is not None and (R.diagonal() ** 2 >= WELL_CONDITIONED).all()
+    return R if clear else None
 
 
 class KernelSystem(RidgeSystem):
@@ -99,10 +110,6 @@ class KernelSystem(RidgeSystem):
         super().__init__(columns)
         self._used = np.zeros(len(columns), dtype=bool)
         self._kernel = np.zeros((columns.shape[1],) * 2)  # times the least ridge
-
-    def times(self, coef: Vector) -> Vector:
-        """Return XᵀXw."""
-        return np.asarray(self._columns @ (coef @ self._columns))
 
     def solve(self, used: Mask, right: Vector, sureness: Vector) -> Vector | None:
         """Solve on the used columns, with zeros elsewhere; None if near singular."""

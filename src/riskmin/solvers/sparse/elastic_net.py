@@ -12,11 +12,12 @@ and variable selection via the elastic net", 2005).
 
 import numpy as np
 
-from riskmin.inputs.arrays import Indices, Matrix, Vector
+from riskmin.inputs.arrays import Array, Indices, Matrix, Vector
 from riskmin.numerics.ridge_systems import GramSystem, KernelSystem, RidgeSystem
 from riskmin.solvers.sparse.search import ActiveSearch
 from riskmin.solvers.sparse.unit_problem import UnitProblem
 
+MAX_COLUMNS = 24  # up to this many, one stack of systems for all λ is the quicker
 MAX_GUESSES = 12  # beyond this many they are probably going round in a circle
 
 
@@ -26,6 +27,8 @@ class SignSearch:
     A column's *score* is its correlation with the residual of the other columns. It
     is used exactly when its score exceeds its price, and with the score's sign.
     """
+
+    reach = 0.65  # a ridge lets columns in faster than the lasso does
 
     def __init__(self, problem: UnitProblem) -> None:
         self.problem = problem
@@ -65,6 +68,36 @@ class SignSearch:
         return coefs
 
 
+def propose_path(problem: UnitProblem, lams: Vector) -> Matrix:
+    """Mend the signs for all λ at once, which is quicker if the columns are few.
+
+    What this returns must be verified.
+    """
+    gram, ridges = problem.columns @ problem.columns.T, problem.ridges_at(lams)
+    limits, d = np.outer(lams / 2, problem.prices), len(gram)
+    coefs, signs = np.zeros(limits.shape), np.sign(problem.xy) * (abs(problem.xy) > limits)
+    unsure = np.arange(len(lams))
+    for _ in range(MAX_GUESSES):
+        guess, limit = signs[unsure], limits[unsure]
+        used = np.abs(guess)
+        # An unused column's equation reads (1 + ridge)·w = 0.
+        systems = gram * used[:, :, np.newaxis] * used[:, np.newaxis]
+        systems.reshape(-1, d * d)[:, :: d + 1] = 1 + ridges[unsure]
+        right = used * problem.xy - guess * limit
+        coefs[unsure] = coef = np.linalg.solve(systems, right[..., np.newaxis])[..., 0]
+        scores = problem.xy - coef @ gram + coef
+        signs[unsure] = mended = _mended(problem, guess, scores, limit)
+        if not (unsure := unsure[(mended != guess).any(axis=1)]).size:
+            break
+    return coefs
+
+
+def _mended(problem: UnitProblem, signs: Array, scores: Array, limits: Array) -> Array:
+    """Keep a used column while its sign holds, and let another earn its way in."""
+    claims = np.where(signs, scores * signs, np.abs(scores) - problem.noise)
+    return np.asarray(np.sign(scores) * (claims > limits + problem.least_coef))
+
+
 def _mend_signs(
     problem: UnitProblem,
     system: RidgeSystem,
@@ -73,20 +106,16 @@ def _mend_signs(
     ridges: Vector,
 ) -> tuple[Vector, Vector] | None:
     """Return the optimum and its scores, from a guess at these; or None on failure."""
-    excess = np.abs(scores) - limits
-    signs = np.sign(scores) * (excess > problem.noise)
+    signs = _mended(problem, np.sign(scores), scores, limits)
     system.restart(ridges)
     for _ in range(MAX_GUESSES):
         # The doubtful columns go last, where the system is cheapest to change.
-        coef = system.solve(signs != 0, problem.xy - np.copysign(limits, signs), excess)
+        sureness = np.abs(scores) - limits
+        coef = system.solve(signs != 0, problem.xy - np.copysign(limits, signs), sureness)
         if coef is None:
             return None
         scores = problem.xy - system.times(coef) + coef
-        # A used column stays while its sign holds; an unused one must earn its way in.
-        excess = (
-            np.where(signs, scores * signs, np.abs(scores) - problem.noise) - limits
-        )
-        mended = np.sign(scores) * (excess > problem.least_coef)
+        mended = _mended(problem, signs, scores, limits)
         if (mended == signs).all():
             return coef, scores
         signs = mended

@@ -8,7 +8,7 @@ import numpy as np
 
 from riskmin.inputs.arrays import Matrix, Vector
 from riskmin.numerics.design import Design
-from riskmin.solvers.sparse import homotopy
+from riskmin.solvers.sparse import elastic_net, homotopy
 from riskmin.solvers.sparse.elastic_net import SignSearch
 from riskmin.solvers.sparse.screening import follow_path
 from riskmin.solvers.sparse.search import ActiveSearch
@@ -53,7 +53,7 @@ class Lasso(SquaredPathSolver):
         coefs = np.zeros((len(lams), design.d))
         below = lams < unit.lam_max
         if below.any():
-            fits = _by_homotopy(unit, lams[below]) if _suits(design, unit) else None
+            fits = _by_proposal(design, unit, lams[below])
             coefs[below] = _by_search(unit, lams[below]) if fits is None else fits
         return design.restore_centered(coefs / lengths)
 
@@ -65,17 +65,17 @@ class Lasso(SquaredPathSolver):
         return on_unit_columns(design, self.problem.penalty.l1, self.problem.penalty.l2)
 
 
-def _suits(design: Design, unit: UnitProblem) -> bool:
-    """Tell whether this is a lasso on a few distinct columns, so that no optima tie."""
-    if unit.ridges is not None or design.d > homotopy.MAX_COLUMNS or not design.factor:
-        return False
-    return not design.factor.dependence.combination.any()
+def _by_proposal(design: Design, unit: UnitProblem, lams: Vector) -> Matrix | None:
+    """Return a quick method's fits, if it suits the data and all are optimal.
 
-
-def _by_homotopy(unit: UnitProblem, lams: Vector) -> Matrix | None:
-    """Return the homotopy's fits, if all are optimal."""
+    It needs a few columns that are far from dependent, so that no optima tie.
+    """
+    method = homotopy if unit.ridges is None else elastic_net
+    factor = design.factor if design.d <= method.MAX_COLUMNS else None
+    if factor is None or factor.dependence.combination.any():
+        return None
     with np.errstate(all="ignore"):  # whatever goes wrong fails the verification
-        fits = homotopy.propose_path(unit, lams)
+        fits: Matrix = method.propose_path(unit, lams)
         optimal = unit.optimal(fits, unit.correlations(fits), lams)
     return fits if optimal.all() and np.isfinite(fits).all() else None
 

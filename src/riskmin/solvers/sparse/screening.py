@@ -12,7 +12,6 @@ from riskmin.solvers.sparse.unit_problem import UnitProblem
 
 # These affect only the speed.
 SPARE_COLUMNS = 300  # unused columns kept in view
-BATCH_RATIO = 0.4  # how far λ may fall before they are chosen again
 MAX_BATCH = 128  # values of λ tried together
 
 
@@ -20,6 +19,7 @@ class Search(Protocol):
     """A method that starts each fit from its last."""
 
     problem: UnitProblem
+    reach: float  # the factor by which λ may fall before the columns are chosen again
 
     @property
     def used(self) -> Indices:
@@ -48,7 +48,7 @@ def follow_path(search: Search, lams: Vector) -> tuple[Matrix, Mask]:
             promise = np.abs(latest) / problem.prices
             promise[search.used] = np.inf
             chosen = np.sort(np.argpartition(-promise, count)[:count])
-            near = int(np.count_nonzero(lams >= BATCH_RATIO * lams[done]))
+            near = int(np.count_nonzero(lams >= search.reach * lams[done]))
             batch = slice(done, min(near, done + MAX_BATCH))
         coefs[batch] = fits = search.solve(chosen, lams[batch])
 

@@ -24,6 +24,8 @@ MAX_STEPS = 100  # for each column and each λ; a few are usual
 class ActiveSearch:
     """The search, with the set of columns that it has arrived at."""
 
+    reach = 0.4
+
     def __init__(self, problem: UnitProblem) -> None:
         self.problem = problem
         self.active = ActiveSet(problem.y, capacity=min(problem.columns.shape))
