@@ -21,7 +21,8 @@ def imbalance(X, y, fit, weights=None, scale=1.0):
     r = y - X @ fit.coef - fit.intercept
     sizes = np.abs(y) + np.abs(X) @ np.abs(fit.coef) + abs(fit.intercept)
     tie = 1e-11 * (sizes + sizes.mean())
-    bounds = [*zip(np.where(r > tie, above, below), np.where(r < -tie, below, above))]
+    least, most = np.where(r > tie, above, below), np.where(r < -tie, below, above)
+    bounds = [*zip(least, most, strict=True)]
     l1, l2 = (fit.penalty.l1, fit.penalty.l2) if fit.penalty else (0, 0)
     w, Z = fit.coef * scale, (X - fit.has_intercept * X.mean(axis=0)) / scale
     bounds += [*zip(np.where(w > 0, 1, -1), np.where(w < 0, -1, 1), strict=True)]

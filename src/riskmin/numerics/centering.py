@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from riskmin.inputs.arrays import EPSILON, Matrix, Vector
+from riskmin.inputs.arrays import EPSILON, Matrix, Vector, row_blocks
 from riskmin.inputs.data import SMALLEST, Data
-from riskmin.numerics.tolerances import ROUNDING
+from riskmin.numerics.tolerances import CANCELLATION, ROUNDING
 
 TYPICAL_ROWS = 9  # enough for a median that an outlier or two cannot move
 
@@ -21,14 +21,28 @@ def typical_row(data: Data) -> Vector:
     return np.asarray(sample[len(sample) // 2])
 
 
-def subtract_means(values: Matrix, origin: Vector, weights: Vector) -> Matrix:
-    """Return the columns less their weighted means, given a typical row.
+def subtract_means(
+    X: Matrix, mean: Vector, weights: Vector | None
+) -> tuple[Matrix, Vector]:
+    """Return the columns less their means, and their lengths.
 
-    The mean comes off in two steps, since rounding it would shift every row alike.
+    Each row is also multiplied by the root of its weight, if it has one.
     """
-    centered = values - origin
-    centered -= weights @ centered / weights.sum()
-    return centered
+    centered = X - mean
+    roots = np.ones(len(X)) if weights is None else np.sqrt(weights)
+    if weights is not None:
+        centered *= roots[:, np.newaxis]
+    norms, total = column_norms(centered), roots.dot(roots)
+    # A mean far larger than the spread leaves its rounding error in the column.
+    offset = norms < CANCELLATION * total**0.5 * np.abs(mean)
+    if offset.any():
+        columns = centered[:, offset]  # a copy
+        error = roots @ columns / total
+        for rows in row_blocks(*columns.shape):
+            columns[rows] -= np.outer(roots[rows], error)
+        columns[:, (X[0] == X).all(axis=0)[offset]] = 0
+        centered[:, offset], norms[offset] = columns, column_norms(columns)
+    return centered, norms
 
 
 def column_norms(X: Matrix) -> Vector:

@@ -113,6 +113,7 @@ def dependence_from_rows(X: Matrix, noise: Vector) -> Dependence:
 
     The method is QR with column pivoting. Its verdict does not depend on units.
     """
+    noise = np.where(noise > 0, noise, 1)  # a constant column has none
     # In units of its own noise, a column is redundant if under 1 of it is new.
     scaled = np.divide(X, noise, order="F")
     _, R, pivots = qr(scaled, mode="raw", pivoting=True, overwrite_a=True)
@@ -174,11 +175,12 @@ def rounding_noise(
 
     Storing a column rounds it relative to its whole length, that of the part taken
     off included: Celsius + 273.15 is no longer exactly a shift of Celsius.
-    Factorising adds error relative to what is left.
+    Factorising adds error relative to what is left. A constant column is exact.
     """
-    stored = (precision + EPSILON) * np.hypot(offsets, norms)
-    factorised = FACTORING_ERROR * max(n, len(norms)) ** 0.5 * norms
-    return np.where(norms, stored + factorised, 1.0)
+    stored, factored = precision + EPSILON, FACTORING_ERROR * max(n, len(norms)) ** 0.5
+    return np.asarray(
+        stored * np.abs(offsets) * (norms > 0) + (stored + factored) * norms
+    )
 
 
 def stored_precision(data: Data) -> Vector | float:

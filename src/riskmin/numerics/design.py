@@ -126,7 +126,7 @@ class Design:
     @cached_property
     def origin(self) -> Vector:
         """A typical row of X, from which ``matrix()`` is measured."""
-        return self._typical[:-1] if self.intercept else np.zeros(self.d)
+        return typical_row(self.data)[:-1] if self.intercept else np.zeros(self.d)
 
     @cached_property
     def mean(self) -> Vector:
@@ -135,8 +135,10 @@ class Design:
             return np.zeros(self.d + 1)
         if self.tall:
             return self.moments.origin + self.moments.shift
-        sums = np.append(self.weights @ self.data.X, self.weights @ self.data.y)
-        return np.asarray(sums / self.weights.sum())
+        data, weights = self.data, self.weights
+        return (
+            np.concatenate([weights @ data.X, [weights @ data.y]]) / data.total_weight
+        )
 
     @cached_property
     def scale(self) -> Vector:
@@ -144,11 +146,13 @@ class Design:
         if not self.standardize:
             return np.ones(self.d)
         if self.tall:
-            squares = self.moments.products(centered=True).diagonal()[:-1]
+            squares = self.moments.about_mean.diagonal()[:-1]
             total = self.moments.total_weight
         else:
-            X = subtract_means(self.data.X, self._typical[:-1], self.weights)
-            squares, total = self.weights @ X**2, self.weights.sum()
+            X, total = self.data.X, self.weights.sum()
+            squares = (
+                subtract_means(X, self.weights @ X / total, self.data.weights)[1] ** 2
+            )
         return np.where(squares > 0, np.sqrt(squares / total), 1.0)
 
     def matrix(self) -> Matrix:
@@ -172,7 +176,7 @@ class Design:
         Pass ``origin`` if the columns were measured from some other point.
         """
         coef = coef / self.scale
-        return coef, b - coef @ (self.origin if origin is None else origin)
+        return coef, b - coef.dot(self.origin if origin is None else origin)
 
     def restore_centered(self, coef: Array) -> tuple[Array, Array]:
         """Do so for a fit to ``centered``, which passes through the means."""
@@ -200,17 +204,9 @@ class Design:
 
     def center(self) -> Centered:
         """Return new arrays of the centred, scaled and weighted data."""
-        data = self.data
-        if self.intercept:
-            X = subtract_means(data.X, self.origin, self.weights)
-            y = subtract_means(data.y, self._typical[-1], self.weights)
-        else:
-            X, y = np.array(data.X), np.array(data.y)
-        if data.weights is not None:
-            roots = np.sqrt(data.weights)
-            X *= roots[:, np.newaxis]
-            y *= roots
-        norms = column_norms(X)
+        data, mean = self.data, self.mean
+        X, norms = subtract_means(data.X, mean[:-1], data.weights)
+        y = subtract_means(data.y[:, np.newaxis], mean[-1:], data.weights)[0][:, 0]
         require_resolvable(X, norms)
         if self.standardize:
             X /= self.scale
@@ -227,7 +223,7 @@ class Design:
             return self.centered.X[rows] @ matrix
         data, matrix = self.data, matrix / self.scale[:, np.newaxis]
         origin, shift = self.moments.origin[:-1], self.moments.shift[:-1]
-        shifted = self.intercept and origin.any()
+        shifted = self.intercept and np.count_nonzero(origin)
         product = (data.X[rows] - origin if shifted else data.X[rows]) @ matrix
         if self.intercept:
             product -= shift @ matrix
@@ -243,7 +239,9 @@ class Design:
     @cached_property
     def products(self) -> Matrix:
         """[X y]ᵀ[X y] for ``centered``: XᵀX, bordered by Xᵀy and yᵀy."""
-        products = self.moments.products(centered=self.intercept)
+        products = (
+            self.moments.about_mean if self.intercept else self.moments.about_zero
+        )
         if self.standardize:
             scale = np.append(self.scale, 1)
             return np.asarray(products / np.outer(scale, scale))
@@ -257,7 +255,7 @@ class Design:
             total = self.moments.total_weight
         else:
             norms, total = self.centered.norms, self.weights.sum()
-        offsets = total**0.5 * self.mean[:-1] / self.scale
+        offsets = self.mean[:-1] * (total**0.5 / self.scale)
         return rounding_noise(self.n, norms, offsets, self.precision)
 
     @cached_property
@@ -306,10 +304,6 @@ class Design:
             )
             mask[1 + dependence.involved] = True
         return mask
-
-    @cached_property
-    def _typical(self) -> Vector:
-        return typical_row(self.data)
 
     def _evident_dependence(self) -> Dependence | None:
         """Find what dependence can be had without factorising X itself."""

@@ -1,6 +1,5 @@
 """Weighted sums of products of the rows, in one pass and without copying X."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from itertools import pairwise
@@ -49,27 +48,32 @@ class Moments:
         """The sum of the weights; without any, the number of rows."""
         return float(self.sums[-1, -1])
 
-    @cached_property
+    @property
     def shift(self) -> Vector:
         """The mean of (x, y), measured from the origin."""
         return np.asarray(self.sums[-1, :-1] / self.sums[-1, -1])
 
+    @cached_property
+    def about_mean(self) -> Matrix:
+        """The sums of products of (x, y), measured from their mean."""
+        sums, shift = self.sums, self.shift
+        return np.asarray(
+            sums[:-1, :-1] - sums[-1, -1] * (shift[:, np.newaxis] * shift)
+        )
+
+    @property
+    def about_zero(self) -> Matrix:
+        """The sums of products of (x, y) as they were given."""
+        mean = self.origin + self.shift
+        return np.asarray(self.about_mean + self.total_weight * np.outer(mean, mean))
+
     @property
     def accurate(self) -> bool:
         """Whether centring and subtraction have left enough digits of every sum."""
-        if self.sums[-1, -1] < CANCELLATION * self.gross[-1]:
+        least = CANCELLATION * self.gross
+        if self.total_weight < least[-1]:
             return False
-        centered = self.sums.diagonal()[:-1] - self.sums[-1, :-1] * self.shift
-        return bool((centered >= CANCELLATION * self.gross[:-1]).all())
-
-    def products(self, *, centered: bool) -> Matrix:
-        """Return the sums of products of (x, y), about their mean or about zero."""
-        total, shift = self.total_weight, self.shift
-        products = self.sums[:-1, :-1] - total * (shift[:, np.newaxis] * shift)
-        if not centered:
-            mean = self.origin + shift
-            products += total * (mean[:, np.newaxis] * mean)
-        return products
+        return not np.count_nonzero(self.about_mean.diagonal() < least[:-1])
 
 
 def measure(data: Data, attempt: Moments | None = None) -> Moments:
@@ -98,8 +102,9 @@ def choose_origin(data: Data) -> Vector:
 
 def moments_about(origin: Vector, data: Data) -> Moments:
     """Accumulate the sums of products, a block of rows at a time."""
-    blocks = _shifted_blocks(origin, data, BLOCK_ROWS)
-    sums = reduce(np.add, (_products(X, rest) for _, X, rest in blocks))
+    blocks = row_blocks(*data.X.shape, least=BLOCK_ROWS)
+    parts = [data] if len(blocks) == 1 else map(data.take, blocks)
+    sums = reduce(np.add, (_products(origin, part) for part in parts))
     return Moments(origin, sums, sums.diagonal())
 
 
@@ -109,38 +114,39 @@ def moments_by_label(
     """Do so for the rows with each label below ``count``, reading X once, in order."""
     totals = np.zeros((count, len(origin) + 1, len(origin) + 1))
     labels = labels.astype(np.min_scalar_type(count))  # short integers sort fastest
-    for rows, X, rest in _shifted_blocks(origin, data, count * BLOCK_ROWS):
+    for rows in row_blocks(*data.X.shape, least=count * BLOCK_ROWS):
         order = labels[rows].argsort(kind="stable")
         # Memory is slow to read out of order, so send each row to its sorted place.
         places = np.empty_like(order)
         places[order] = np.arange(len(order))
-        grouped = np.empty(X.shape)
-        grouped[places], rest = X, rest.take(order, axis=0)
+        X, part = np.empty((len(order), len(origin) - 1)), data.take(rows)
+        X[places] = part.X
+        weights = None if part.weights is None else part.weights[order]
+        grouped = Data(X, part.y[order], weights=weights)
         ends = np.bincount(labels[rows]).cumsum().tolist()
         for label, (start, end) in enumerate(pairwise([0, *ends])):
-            totals[label] += _products(grouped[start:end], rest[start:end])
+            totals[label] += _products(origin, grouped.take(slice(start, end)))
     return [Moments(origin, sums, sums.diagonal()) for sums in totals]
 
 
-def _shifted_blocks(
-    origin: Vector, data: Data, least: int
-) -> Iterator[tuple[slice, Matrix, Matrix]]:
-    """Yield runs of the rows √sᵢ·aᵢ, in two parts: that of x, and the rest."""
-    shifted = np.count_nonzero(origin[:-1])
-    for rows in row_blocks(*data.X.shape, least=least):
-        X = data.X[rows] - origin[:-1] if shifted else data.X[rows]
-        rest = np.empty((len(X), 2))
-        rest[:, 0], rest[:, 1] = data.y[rows] - origin[-1], 1
-        if data.weights is not None:
-            roots = np.sqrt(data.weights[rows, np.newaxis])
-            X, rest = np.multiply(X, roots, out=X if shifted else None), rest * roots
-        yield rows, X, rest
+def _rows(origin: Vector, data: Data) -> Matrix:
+    """Return the rows √sᵢ·aᵢ."""
+    A = np.empty((len(data.y), len(origin) + 1))
+    np.subtract(data.X, origin[:-1], out=A[:, :-2])
+    A[:, -2], A[:, -1] = data.y - origin[-1], 1
+    if data.weights is not None:
+        A *= np.sqrt(data.weights[:, np.newaxis])
+    return A
 
 
-def _products(X: Matrix, rest: Matrix) -> Matrix:
-    """Return AᵀA for A = [X rest], without copying them into one array."""
-    d = X.shape[1]
-    sums = np.empty((d + 2, d + 2))
+def _products(origin: Vector, data: Data) -> Matrix:
+    """Return Σ sᵢ·aᵢaᵢᵀ, without copying X if it needs neither shift nor weights."""
+    X, d = data.X, len(origin) - 1
+    if data.weights is not None or np.count_nonzero(origin[:-1]):
+        A = _rows(origin, data)
+        return np.asarray(A.T.dot(A))
+    rest, sums = np.ones((len(X), 2)), np.empty((d + 2, d + 2))
+    rest[:, 0] = data.y - origin[-1]
     sums[:d, :d], sums[d:, d:] = X.T @ X, rest.T @ rest
     sums[d:, :d] = rest.T @ X
     sums[:d, d:] = sums[d:, :d].T

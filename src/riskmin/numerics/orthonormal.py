@@ -116,12 +116,12 @@ class IndependentColumns:
     def restore(self, theta: Vector) -> tuple[Vector, float]:
         """Turn θ into the w of least norm and its b, in the data's own units."""
         design, keep = self._design, self.dependence.keep
-        coef = np.zeros(design.d)
+        coef, b = np.zeros(design.d), theta[0] if design.intercept else 0.0
         coef[keep] = theta[int(design.intercept) :]
-        coef, b = design.restore(coef, theta[0] if design.intercept else 0.0)
+        coef, b = design.restore(coef, b + self._y_origin)
         if self.dependence.redundant.size:
-            return design.spread(coef[keep], float(b + self._y_origin))
-        return coef, float(b + self._y_origin)
+            return design.spread(coef[keep], float(b))
+        return coef, float(b)
 
     def _stands_clear(self, gram: Matrix) -> bool:
         """Tell from AᵀA alone that no column is dependent, or too small to resolve."""

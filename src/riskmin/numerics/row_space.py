@@ -72,7 +72,7 @@ def _own_columns(design: Design, lam: float) -> RowSpace | None:
             if stride > 1:
                 continue
             require_resolvable(A[:, 1:], norms)
-        noise = rounding_noise(n, norms, offsets, design.precision) * (norms > 0)
+        noise = rounding_noise(n, norms, offsets, design.precision)
         if lam > WELL_CONDITIONED * norms.max() ** 2 + (CLEARANCE * noise.max()) ** 2:
             return RowSpace(design, A, design.origin)
         diagonal = np.full(1 + d, lam)

@@ -18,11 +18,13 @@ HEAVY, LIGHT = 10, 1e-2
 
 
 def target_spread(design: Design) -> float:
-    """Return the median distance of y from its median, among rows that differ from it."""
+    """Return the median distance of y from its median, among rows that differ."""
     y, weights = design.data.y, design.weights
     distances = np.abs(y - quantile_interval(y, weights)[0] * design.intercept)
     apart = distances > 0
-    return quantile_interval(distances[apart], weights[apart])[0] if apart.any() else 1.0
+    return (
+        quantile_interval(distances[apart], weights[apart])[0] if apart.any() else 1.0
+    )
 
 
 def l1_grid(design: Design, forces: Vector) -> Vector:

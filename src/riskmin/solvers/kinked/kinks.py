@@ -15,7 +15,7 @@ from functools import cached_property
 import numpy as np
 
 from riskmin import losses
-from riskmin.inputs.arrays import EPSILON, Indices, Mask, Matrix, Vector, row_blocks
+from riskmin.inputs.arrays import EPSILON, Indices, Matrix, Vector, row_blocks
 from riskmin.inputs.data import Data
 from riskmin.numerics.centering import quantile_interval
 from riskmin.numerics.orthonormal import Regression
@@ -48,7 +48,7 @@ class Kinks:
         """Read the slopes off a loss, a unit step to either side of its kink."""
         # A loss of the residual has the same slopes whatever the target.
         y = data.y if isinstance(loss, losses.MarginLoss) else np.zeros(1)
-        below, above = loss.value(y, y + np.array([[1.0], [-1.0]]))
+        below, above = loss.value(y, y + 1), loss.value(y, y - 1)
         weights = np.ones(len(data.y)) if data.weights is None else data.weights
         return cls(-below * weights, above * weights)
 
@@ -99,23 +99,29 @@ def line_search(
     Returns the rows passed, the row at which the fit stops if any, and t.
     """
     ahead = (sides * motion > 0).nonzero()[0]
-    with np.errstate(over="ignore"):  # a row at infinity is rightly met last
-        times = residuals[ahead] / motion[ahead]
-        order = times.argsort()
-        ahead = ahead[order]
-        lost = (np.abs(motion[ahead]) * widths[ahead]).cumsum()
-        slowing = lost + curvature * times[order] if curvature else lost
-        stop = int(slowing.searchsorted(gain))
-        if curvature:
-            length = (gain - (lost[stop - 1] if stop else 0)) / curvature
-            if stop == len(ahead) or length < times[order[stop]]:
-                return ahead[:stop], None, float(length)
+    speeds = motion[ahead]
+    times = residuals[ahead] / speeds
+    order = times.argsort()
+    ahead = ahead[order]
+    lost = (np.abs(speeds[order]) * widths[ahead]).cumsum()
+    stop = int(
+        (lost + curvature * times[order] if curvature else lost).searchsorted(gain)
+    )
+    if curvature:
+        length = (gain - (lost[stop - 1] if stop else 0)) / curvature
+        if stop == len(ahead) or length < times[order[stop]]:
+            return ahead[:stop], None, float(length)
     stop = min(stop, len(ahead) - 1)  # only rounding leaves any gain past the last row
     return ahead[:stop], int(ahead[stop]), float(times[order[stop]])
 
 
 def tie_margin(
-    regression: Regression, theta: Vector, sizes: Vector, basis: Indices, rows: Matrix, edges: Matrix
+    regression: Regression,
+    theta: Vector,
+    sizes: Vector,
+    basis: Indices,
+    rows: Matrix,
+    edges: Matrix,
 ) -> Vector:
     """Bound the residual that rounding can give to a row that lies on the fit.
 

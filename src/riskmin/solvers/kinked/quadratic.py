@@ -94,7 +94,9 @@ class QuadraticProgram:
             raise ConvergenceError("the columns of X are too near to dependent")
         T = invert_triangle(R)
         to_theta = T / units[:, np.newaxis]
-        z = approximate(A @ to_theta, y / size, self._kinks, self._rng, T.T * stiffness @ T)
+        z = approximate(
+            A @ to_theta, y / size, self._kinks, self._rng, T.T * stiffness @ T
+        )
         self._theta = to_theta @ z * size
         residuals = self._regression.residuals(self._theta)
         self._sides = np.copysign(1.0, residuals)
@@ -122,7 +124,9 @@ class QuadraticProgram:
             residuals[basis] = 0
             if (self._sides * residuals < 0).any():
                 reach = np.abs(theta) + np.abs(correction)
-                margin = tie_margin(regression, theta, reach, basis, regression.A, face.edges)
+                margin = tie_margin(
+                    regression, theta, reach, basis, regression.A, face.edges
+                )
                 residuals[np.abs(residuals) <= margin] = 0
             violation = -(self._sides * residuals).min()
             if violation <= 0 and self._way_down(face, lam) is None:
@@ -130,8 +134,9 @@ class QuadraticProgram:
             size = violation if violation > 0 else size * JITTER
         return None
 
+    @np.errstate(over="ignore")  # a row at infinity is rightly met last
     def _walk(self, residuals: Vector, lam: float, steps: int) -> Face | None:
-        """Move θ, the basis and the sides to a minimum; or return None if steps run out."""
+        """Move θ, the basis and the sides to a minimum; None if steps run out."""
         A, basis, sides = self._regression.A, self._basis, self._sides
         assert basis is not None
         sides[basis] = residuals[basis] = 0
@@ -159,7 +164,9 @@ class QuadraticProgram:
                 face = self._face(basis)
         return None
 
-    def _way_down(self, face: Face, lam: float) -> tuple[Vector, float, int | None] | None:
+    def _way_down(
+        self, face: Face, lam: float
+    ) -> tuple[Vector, float, int | None] | None:
         """Return a direction, its rate of descent, and which row of the basis it frees.
 
         There is none at a minimum.

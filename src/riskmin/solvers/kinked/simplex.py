@@ -60,6 +60,7 @@ def max_steps(p: int) -> int:
     return 1000 + 100 * p
 
 
+@np.errstate(over="ignore")  # a row at infinity is rightly met last
 def walk(
     Q: Matrix, y: Vector, kinks: Kinks, basis: Indices, *, noise: float
 ) -> tuple[Indices, Vector, Vector | None]:
@@ -89,48 +90,54 @@ def walk(
     """
     n, p = Q.shape
     basis = basis.copy()
-    residuals = y - Q @ np.linalg.solve(Q[basis], y[basis])
+    # Column j moves the fit by 1 at row basis[j] and by 0 at the other p − 1.
+    edges = np.linalg.inv(Q[basis])
+    residuals = y - Q.dot(edges.dot(y[basis]))
     sides = np.copysign(1.0, residuals)
     sides[basis] = residuals[basis] = 0.0
-    forces, below, above = kinks.forces(sides), kinks.below, kinks.above
+    forces, widths = kinks.forces(sides), kinks.widths
+    below, above = kinks.below[basis], kinks.above[basis]
 
     age = 0  # of `edges`, in updates since it was computed afresh
     for _ in progress(range(max_steps(p)), "Edges", capped=True):
-        if age == 0:
-            # Column j moves the fit by 1 at row basis[j] and by 0 at the other p − 1.
-            edges = np.linalg.inv(Q[basis])
-        # Per unit of it, the row let go costs its slope and the rest gain `pull`.
-        pull = (forces @ Q) @ edges
+        if age == UPDATES:
+            edges, age = np.linalg.inv(Q[basis]), 0
+        # Along an edge, the row let go costs its slope and the rest gain `pull`.
+        pull = forces.dot(Q).dot(edges)
         lengths = np.sqrt(np.vecdot(edges.T, edges.T))
         size = math.sqrt(forces.dot(forces))
-        gain = np.maximum(pull + below[basis], -pull - above[basis])
-        gain -= size * noise / n**0.5 + size * FORCE_ERROR * lengths
-        j = int((gain / lengths).argmax())
-        if gain[j] <= 0:
+        gains = np.maximum(pull + below, -(pull + above)) - size * noise / n**0.5
+        j = int((gains / lengths).argmax())
+        gain = float(gains[j] - size * FORCE_ERROR * lengths[j])
+        if gain <= 0:
             if age == 0:
                 forces[basis] = -pull
                 return basis, sides, forces
-            age = 0
+            age = UPDATES
             continue
 
         rising, leaving = pull[j] > 0, basis[j]
-        motion = Q @ (edges[:, j] if rising else -edges[:, j])
-        passed, entering, length = line_search(
-            residuals, sides, motion, kinks.widths, gain[j]
-        )
+        motion = Q.dot(edges[:, j] if rising else -edges[:, j])
+        passed, entering, length = line_search(residuals, sides, motion, widths, gain)
         assert entering is not None
         residuals -= length * motion
-        sides[passed] = turned = -sides[passed]
-        forces[passed] = np.where(turned > 0, above[passed], below[passed])
-        sides[leaving] = -1 if rising else 1
-        forces[leaving] = below[leaving] if rising else above[leaving]
-        basis[j] = entering
+        if passed.size:
+            sides[passed] = turned = -sides[passed]
+            forces[passed] = np.where(
+                turned > 0, kinks.above[passed], kinks.below[passed]
+            )
+        sides[leaving], forces[leaving] = (-1, below[j]) if rising else (1, above[j])
+        basis[j], below[j], above[j] = (
+            entering,
+            kinks.below[entering],
+            kinks.above[entering],
+        )
         sides[entering] = residuals[entering] = forces[entering] = 0.0
 
         # One row of Q[basis] changed, so its inverse changes by an outer product.
-        row = Q[entering] @ edges
+        row = Q[entering].dot(edges)
         edge = edges[:, j] / row[j]
         edges -= edge[:, None] * row
         edges[:, j] = edge
-        age = (age + 1) % UPDATES
+        age += 1
     return basis, sides, None

@@ -51,9 +51,10 @@ def best_vertex(
     targets -= Q @ (targets.clip(-FAR_TARGET, FAR_TARGET) @ Q)
     targets = targets / max(typical_size(targets), 1 / LARGEST_ZOOM) + jitter
     if basis is None:
-        if n * p < FEW_ENTRIES:
+        if n * p < FEW_ENTRIES:  # least squares, moved to the right quantile
             near = targets.clip(-FAR_RESIDUAL, FAR_RESIDUAL)
-            start = (near + kinks.best_shift(near) - near.mean()) @ Q
+            place = int(kinks.share * (n - 1))
+            start = (near + (np.partition(near, place)[place] - near.sum() / n)).dot(Q)
         else:
             start = approximate(Q, targets, kinks, rng)
         basis = nearest_basis(Q, targets - Q @ start)
@@ -73,7 +74,7 @@ def best_vertex(
 
 
 def rows_on_fit(regression: Orthonormal, theta: Vector, basis: Indices) -> Mask:
-    """Tell which rows a vertex passes through, to within rounding: its basis, and ties."""
+    """Tell which rows a vertex passes through: its basis, and any that tie."""
     Q = regression.Q
     edges = np.asarray(np.linalg.inv(Q[basis]), dtype=float)
     margin = tie_margin(regression, theta, theta, basis, Q, edges)

@@ -28,7 +28,7 @@ class SignSearch:
     is used exactly when its score exceeds its price, and with the score's sign.
     """
 
-    reach = 0.65  # a ridge lets columns in faster than the lasso does
+    reach = 0.5  # a ridge lets columns in faster than the lasso does
 
     def __init__(self, problem: UnitProblem) -> None:
         self.problem = problem
@@ -75,7 +75,10 @@ def propose_path(problem: UnitProblem, lams: Vector) -> Matrix:
     """
     gram, ridges = problem.columns @ problem.columns.T, problem.ridges_at(lams)
     limits, d = np.outer(lams / 2, problem.prices), len(gram)
-    coefs, signs = np.zeros(limits.shape), np.sign(problem.xy) * (abs(problem.xy) > limits)
+    coefs, signs = (
+        np.zeros(limits.shape),
+        np.sign(problem.xy) * (abs(problem.xy) > limits),
+    )
     unsure = np.arange(len(lams))
     for _ in range(MAX_GUESSES):
         guess, limit = signs[unsure], limits[unsure]
@@ -111,7 +114,9 @@ def _mend_signs(
     for _ in range(MAX_GUESSES):
         # The doubtful columns go last, where the system is cheapest to change.
         sureness = np.abs(scores) - limits
-        coef = system.solve(signs != 0, problem.xy - np.copysign(limits, signs), sureness)
+        coef = system.solve(
+            signs != 0, problem.xy - np.copysign(limits, signs), sureness
+        )
         if coef is None:
             return None
         scores = problem.xy - system.times(coef) + coef

@@ -1,5 +1,7 @@
 """Squared loss with no penalty: by Cholesky if that is accurate, or else by QR."""
 
+import math
+
 import numpy as np
 from scipy.linalg import qr
 
@@ -49,22 +51,24 @@ def _by_cholesky(design: Design) -> Kept | None:
     """Solve the normal equations; or return None if rounding may have cost too much."""
     if (factor := design.factor) is None:
         return None
-    n, keep, data = design.n, factor.dependence.keep, design.data
-    spare_rows = n - len(keep) - design.intercept
-    if spare_rows <= 0:
+    n, rank, data = design.n, len(factor.z), design.data
+    if (spare_rows := n - rank - design.intercept) <= 0:
         return None
-    scale, x_mean, y_mean = design.scale[keep], design.mean[keep], design.mean[-1]
+    keep = slice(rank) if rank == design.d else factor.dependence.keep
+    scale, x_mean, y_mean = (
+        design.scale[keep],
+        design.mean[keep],
+        float(design.mean[-1]),
+    )
     root = invert_triangle(factor.R[:, keep] * scale)
-    w = root @ factor.z
-    b = y_mean - w @ x_mean
+    w = root.dot(factor.z)
+    b = y_mean - float(w.dot(x_mean))
 
     # Rounding errors go with the size of the sums, before centring cancels any of it.
-    products, total = design.products, design.moments.total_weight
-    squares = np.maximum(
-        products.diagonal()[keep] * scale**2, design.moments.gross[keep]
-    )
-    size = float(products[-1, -1] + squares @ w**2) ** 0.5
-    rss = products[-1, -1] - factor.z @ factor.z
+    products, total = design.products.diagonal(), design.moments.total_weight
+    squares = np.maximum(products[keep] * scale * scale, design.moments.gross[keep])
+    size = math.sqrt(products[-1] + squares.dot(w * w))
+    rss = float(products[-1] - factor.z.dot(factor.z))
     if rss < CANCELLATION * size**2:
         coef = np.zeros(design.d)
         coef[keep] = w
@@ -72,25 +76,26 @@ def _by_cholesky(design: Design) -> Kept | None:
     sigma = (rss / spare_rows) ** 0.5
 
     # (b, w) = (ȳ, 0) + response @ Xᵀy, and Xᵀy has covariance σ²XᵀX.
-    response, variances = np.empty((1 + len(w), len(w))), np.empty(1 + len(w))
-    response[1:] = inverse = root @ root.T
-    response[0] = -x_mean @ inverse
-    variances[0] = design.intercept / total - response[0] @ x_mean
-    variances[1:] = inverse.diagonal()
-    beta, stderr = np.concatenate([[b], w]), sigma * np.sqrt(variances)
+    response, beta = np.empty((1 + rank, rank)), np.empty(1 + rank)
+    response[1:] = root
+    response[0] = -x_mean.dot(root)
+    variances = np.vecdot(response, response)
+    variances[0] += design.intercept / total
+    response = response.dot(root.T)
+    beta[0], beta[1:], stderr = b, w, sigma * np.sqrt(variances)
 
     # Each estimate magnifies an error in the sums by the root of its gain.
-    gains = (response * response) @ squares
-    offset = abs(y_mean) + np.abs(w) @ np.abs(x_mean)
+    gains = (response * response).dot(squares)
+    offset = abs(y_mean) + float(np.abs(w * x_mean).sum())
     errors = PRODUCT_ERROR * size * np.sqrt(gains)
     errors[0] = INTERCEPT_CAUTION * (errors[0] + EPSILON * offset)
-    accurate = (
-        # An estimate that is zero but for noise is judged against that noise.
-        (errors <= TOLERANCE * np.maximum(np.abs(beta), n**0.5 * stderr)).all()
-        and (EPSILON * gains <= TOLERANCE * variances).all()
-        and EPSILON * (size + total**0.5 * offset) / n <= TOLERANCE * sigma
-    )
-    return (beta, stderr) if accurate else None
+    # An estimate that is zero but for noise is judged against that noise.
+    rough = errors > TOLERANCE * np.maximum(np.abs(beta), n**0.5 * stderr)
+    rough |= gains > TOLERANCE / EPSILON * variances  # or its standard error is
+    sigma_error = EPSILON * (size + total**0.5 * offset) / n
+    if np.count_nonzero(rough) or not sigma_error <= TOLERANCE * sigma:
+        return None
+    return beta, stderr
 
 
 def _by_qr(design: Design) -> Kept:

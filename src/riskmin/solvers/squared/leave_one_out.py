@@ -22,9 +22,11 @@ def leave_one_out_errors(
     subtracting what it fits would cancel every digit when λ is tiny.
     """
     n, s, projections = design.n, spectrum.singular_values, spectrum.projections
-    lam, weights, roots = lams[:, np.newaxis], design.weights, np.sqrt(design.weights)
+    lam, weights = lams[:, np.newaxis], design.data.weights
     centered = design.data.y - design.mean[-1]
-    beyond_intercept = 1 - design.intercept * weights / weights.sum()
+    beyond_intercept = 1 - design.weights * (
+        design.intercept / design.data.total_weight
+    )
     # If least squares fits every row, both are multiples of λ, which cancels.
     interpolates = len(s) + design.intercept == n
     unfitted = (s.min() ** 2 + lam if interpolates else lam) / (s**2 + lam)
@@ -33,7 +35,7 @@ def leave_one_out_errors(
     for rows in row_blocks(n, len(lams)):
         U = spectrum.left(rows)
         # The rows of U carry the roots of the weights, which the residuals must not.
-        plain = U if design.data.weights is None else U / roots[rows, np.newaxis]
+        plain = U if weights is None else U / np.sqrt(weights[rows, np.newaxis])
         residuals, slack = (unfitted * projections) @ plain.T, unfitted @ (U**2).T
         if not interpolates:
             residuals += centered[rows] - plain @ projections

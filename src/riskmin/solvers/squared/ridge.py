@@ -76,7 +76,7 @@ class Ridge(SquaredPathSolver):
         errors, refit = leave_one_out_errors(design, self._spectrum, strengths)
         for row in progress(refit, "Rows"):
             errors[:, row] = self.errors_without(self.hold_out(np.array([row])), lams)
-        in_order = (np.diff(folds.labels) > 0).all()
+        in_order = (folds.labels[1:] > folds.labels[:-1]).all()
         return errors if in_order else errors[:, np.argsort(folds.labels)]
 
     def errors_without(self, fold: Fold, lams: Vector) -> Vector:
@@ -106,8 +106,9 @@ class Ridge(SquaredPathSolver):
 
 def _by_gram(design: Design, lam: float) -> Vector | None:
     gram, xy = design.products[:-1, :-1], design.products[-1, :-1]
-    noise = np.where(gram.diagonal() > 0, design.noise, 0)
-    if clearly_independent(plus_diagonal(gram, lam), noise, margin=WELL_CONDITIONED):
+    if clearly_independent(
+        plus_diagonal(gram, lam), design.noise, margin=WELL_CONDITIONED
+    ):
         return solve_normal_equations(gram, xy, lam)
     return None
 
@@ -117,8 +118,9 @@ def _by_kernel(design: Design, lam: float) -> Vector | None:
     kernel, exact = design.kernel, np.zeros(design.n)
     if design.intercept:
         # Centring leaves a zero eigenvalue along the constant, where y has nothing.
-        constant = np.sqrt(design.weights / design.weights.sum())
-        kernel = kernel + np.outer(kernel.diagonal().mean() * constant, constant)
+        lift = kernel.trace() / design.n / design.data.total_weight
+        roots = 1.0 if design.data.weights is None else np.sqrt(design.weights)
+        kernel = kernel + np.outer(lift * roots, roots)
     if clearly_independent(plus_diagonal(kernel, lam), exact, margin=WELL_CONDITIONED):
         return (
             solve_normal_equations(kernel, design.centered.y, lam) @ design.centered.X
