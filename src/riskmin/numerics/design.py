@@ -136,9 +136,8 @@ class Design:
         if self.tall:
             return self.moments.origin + self.moments.shift
         data, weights = self.data, self.weights
-        return (
-            np.concatenate([weights @ data.X, [weights @ data.y]]) / data.total_weight
-        )
+        sums: Vector = np.concatenate([weights @ data.X, [weights @ data.y]])
+        return sums / data.total_weight
 
     @cached_property
     def scale(self) -> Vector:

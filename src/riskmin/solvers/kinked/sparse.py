@@ -56,7 +56,8 @@ class SparseProgram:
         excess[: self._first] = excess[self._chosen] = 0
         (wanted,) = (excess > 0).nonzero()
         count = max(LEAST_ENTERING, np.count_nonzero(self._theta))
-        return wanted[np.argsort(-excess[wanted] / self._norms[wanted])[:count]]
+        order = np.argsort(-excess[wanted] / self._norms[wanted])
+        return np.asarray(wanted[order[:count]])
 
     def _choose(self, wanted: Indices, *, prune: bool) -> None:
         """Add columns at zero, drop any held there, and give each its row."""

@@ -72,7 +72,7 @@ def _by_cholesky(design: Design) -> Kept | None:
     if rss < CANCELLATION * size**2:
         coef = np.zeros(design.d)
         coef[keep] = w
-        rss = design.weights @ (data.y - data.X @ coef - b) ** 2
+        rss = float(design.weights @ (data.y - data.X @ coef - b) ** 2)
     sigma = (rss / spare_rows) ** 0.5
 
     # (b, w) = (ȳ, 0) + response @ Xᵀy, and Xᵀy has covariance σ²XᵀX.
