@@ -84,7 +84,10 @@ def test_a_vanishing_ridge_tends_to_the_least_norm(model):
 def test_a_vanishing_lasso_resolves_nearly_collinear_columns(model):
     X, y = model.example(d=2)
     X[:, 1] = X[:, 0] + X[:, 1] / 100
-    assert_same(model.fit(X, y, 1e-11), rm.fit(X, y, model.loss), 1e-4)
+    coef = model.fit(X, y, 1e-11).coef
+    if model.loss == losses.softmax:  # ℓ1 makes the classes' median 0, not their mean
+        coef = coef - coef.mean(axis=0)
+    assert_allclose(coef, rm.fit(X, y, model.loss).coef, rtol=1e-4)
 
 
 @every
