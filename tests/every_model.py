@@ -59,7 +59,7 @@ class Model:
         return rm.fit_cv(X, y, self.loss, self.penalty, lams, **options)
 
     def example(self, n=71, d=3, seed=0):
-        """Draw correlated columns, and noisy targets of the kind that the loss takes."""
+        """Draw correlated columns, and noisy targets of the loss's own kind."""
         rng = np.random.default_rng(seed)
         X = rng.normal(size=(n, d)) + 0.6 * rng.normal(size=(n, 1)) + rng.normal(size=d)
         signal = (X - X.mean(axis=0)) @ np.resize([1, -0.7, 0.4], d) / d**0.5
