@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from riskmin import losses
-from riskmin.inputs.arrays import Indices, Vector
+from riskmin.inputs.arrays import EPSILON, Indices, Vector
 from riskmin.inputs.data import check_data, check_rows
 from riskmin.inputs.frames import is_frame, is_pandas, take_rows
 from riskmin.inputs.labels import check_labels
@@ -108,4 +108,6 @@ def check_task(
     if is_frame(X) or is_pandas(X):
         frame = X if is_frame(X) else X.to_frame()
         features = frame if data.kept is None else take_rows(frame, data.kept)
+    elif np.any(data.precision > EPSILON):  # a fitter must see how X was rounded
+        features = features.astype(np.asarray(X).dtype)
     return Task(features, data.y, data.weights, data.kept, loss, classes)

@@ -149,3 +149,19 @@ def test_a_table_that_is_not_dense_and_in_memory_says_what_to_do(given, advice):
 def test_a_measurement_is_not_taken_for_classes():
     with pytest.raises(ValueError, match="looks continuous"):
         rm.softmax(X, y, 1)
+
+
+def test_a_learner_is_told_of_single_precision():
+    narrow = X.astype(np.float32)
+    narrow[:, 2] = narrow[:, 0] + narrow[:, 1]
+    with pytest.warns(rm.DependentColumnsWarning):
+        result = rm.cross_validate(rm.least_squares, narrow, y)
+    expected = rm.cross_validate(rm.least_squares, X[:, :2], y)
+    assert result.error == pytest.approx(expected.error, rel=1e-5)
+
+
+def test_the_name_of_a_matrix_is_not_a_column_name():
+    class Named(np.ndarray):
+        name = "measurements"
+
+    assert rm.least_squares(X.view(Named), y).names is None

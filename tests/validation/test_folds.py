@@ -70,6 +70,7 @@ def test_forward_folds_never_train_on_the_present_or_the_future(wrap):
         (lambda: rm.group_folds(LABELS, 4), "more than the 3 groups"),
         (lambda: rm.stratified_folds(LABELS, 1), "count must be at least 2"),
         (lambda: rm.stratified_folds(LABELS, 2, groups=[1, 2]), "y and groups"),
+        (lambda: rm.stratified_folds(y, 2, groups=LABELS), "must hold classes"),
         (lambda: rm.group_folds([1, None, 2], 2), "groups .*missing"),
         (lambda: rm.forward_folds(LABELS, 3), "too few"),
         (lambda: rm.forward_folds(range(6), 2, gap=2), "too few"),

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from riskmin.inputs.arrays import Matrix, as_count, as_number, read_only
-from riskmin.inputs.data import Names, check_features
+from riskmin.inputs.data import check_features
+from riskmin.inputs.frames import Names
 
 TEST_POINTS = 1000
 

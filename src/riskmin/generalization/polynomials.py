@@ -10,12 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from riskmin.inputs.arrays import Matrix, Vector, as_count, as_nonnegative, as_vector
-from riskmin.inputs.data import (
-    Names,
-    check_data,
-    check_features,
-    check_new_features,
-)
+from riskmin.inputs.data import check_data, check_features, check_new_features
+from riskmin.inputs.frames import Names
 from riskmin.linear.result import Result
 from riskmin.linear.ridge import ridge
 from riskmin.tables import Table

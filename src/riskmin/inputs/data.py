@@ -23,28 +23,12 @@ from riskmin.inputs.arrays import (
 )
 from riskmin.inputs.frames import (
     Names,
-    column_labels,
     column_names,
     column_types,
     is_frame,
     select_columns,
 )
 from riskmin.inputs.labels import check_labels, encode_classes, encode_two_classes
-
-__all__ = [
-    "LARGEST",
-    "SMALLEST",
-    "Data",
-    "Names",
-    "check_class_data",
-    "check_data",
-    "check_features",
-    "check_labelled_data",
-    "check_lams",
-    "check_new_features",
-    "check_rows",
-    "column_labels",
-]
 
 # Fitters square the data, and a float64 holds about 1e-308 to 1e308.
 LARGEST = 1e140

@@ -41,7 +41,8 @@ def column_names(X: Any, name: str = "X") -> Names:
     if is_frame(X):
         labels = X.columns.tolist() if is_pandas(X) else _wrap(X, name).columns
         return tuple(map(str, labels))
-    label = getattr(X, "name", None)
+    is_series = len(getattr(X, "shape", ())) == 1
+    label = getattr(X, "name", None) if is_series else None
     return None if label in (None, "") else (str(label),)
 
 

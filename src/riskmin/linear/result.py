@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from riskmin.inputs.arrays import Array, Matrix, Vector, read_only
-from riskmin.inputs.data import Names, check_new_features, column_labels
+from riskmin.inputs.data import check_new_features
+from riskmin.inputs.frames import Names, column_labels
 from riskmin.losses import Loss
 from riskmin.penalties import L1, L2, Penalty
 from riskmin.tables import Table, Tabular

@@ -8,7 +8,8 @@ from scipy.linalg import lapack, qr, solve_triangular
 
 from riskmin.errors import DependentColumnsWarning, warn
 from riskmin.inputs.arrays import EPSILON, Indices, Matrix, Vector
-from riskmin.inputs.data import Data, Names, column_labels
+from riskmin.inputs.data import Data
+from riskmin.inputs.frames import Names, column_labels
 from riskmin.numerics.cholesky import plus_diagonal, try_cholesky
 from riskmin.numerics.tolerances import INDEPENDENT
 

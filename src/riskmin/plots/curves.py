@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from riskmin.generalization import Decomposition, LearningCurve
 from riskmin.inputs.arrays import Indices, Matrix, Vector, as_vector
-from riskmin.inputs.data import column_labels
+from riskmin.inputs.frames import column_labels
 from riskmin.linear.result import Fit, Path
 from riskmin.plots.style import BLUE, GOLD, GREEN, GREY, INK, ORANGE, PURPLE, SKY
 from riskmin.validation.curve import Curve

@@ -53,6 +53,8 @@ def stratified_folds(
     classes = _numbered(y, "y")
     if groups is None:
         return Partition(_deal(classes, count, rng), count, source=y)
+    if classes.max() >= max(2, len(classes) / 2):
+        raise ValueError("y must hold classes, but most of its values are distinct")
     members = _numbered(groups, "groups")
     require_same_rows(y, groups, "groups", first="y")
     return Partition(_pack(members, classes, count, rng), count, source=groups)
