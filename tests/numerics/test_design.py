@@ -7,6 +7,7 @@ from riskmin.inputs.data import check_data
 from riskmin.numerics.dependence import dependence_from_rows
 from riskmin.numerics.design import Design
 from riskmin.numerics.row_space import row_space
+from riskmin.penalties import L1, L2, ElasticNet
 
 
 def with_all_levels(n, seed=0):
@@ -82,3 +83,11 @@ def test_whole_numbers_are_exact_in_a_narrow_type(dtype, start):
     steps = np.array([0, 1, 0, 1, 1])
     fit = rm.least_squares((start + steps).astype(dtype), 3 * steps)
     assert fit.coef == pytest.approx([3])
+
+
+@pytest.mark.parametrize("penalty", [L1(1e-12), L2(1e-18), ElasticNet(1e-12, 1e-18)])
+@pytest.mark.parametrize("n", [12, 200])
+def test_a_faint_penalty_does_not_fit_a_narrow_types_rounding(penalty, n):
+    a, b, y = np.random.default_rng(0).normal(size=(3, n)).astype(np.float32)
+    fit = rm.fit(np.column_stack([a, b, a + b]), y, "squared", penalty)
+    assert np.abs(fit.coef).max() < 1

@@ -16,3 +16,7 @@ CANCELLATION = 1e-2
 # The rounding error of a long sum stays below this share of its terms' size. It is
 # about 500 times that of one operation.
 ROUNDING = 1e-13
+
+# A penalty this many times the loss holds a coefficient at zero, and one this many times
+# less changes nothing. Capping it there keeps its products clear of overflow.
+OVERWHELMING = 1e300

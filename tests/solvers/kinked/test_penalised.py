@@ -34,7 +34,7 @@ def test_the_support_vector_machine_is_libsvms(shape, lam):
     assert fit.predict(X).tolist() == peer.predict(X).tolist()
 
 
-@pytest.mark.parametrize("shape", [(80, 8), (20, 90)])
+@pytest.mark.parametrize("shape", [(80, 8), (20, 190)])
 def test_sparse_quantiles_are_scikit_learns(shape):
     X, y = noisy_problem(1, *shape)
     fit = rm.fit(X, y, losses.Pinball(0.73), L1(3))
@@ -59,7 +59,7 @@ def test_ties_units_and_weights_at_any_strength(loss, penalty):
 
 @each_loss
 @each_penalty
-@pytest.mark.parametrize("shape", [(60, 4), (15, 50)])
+@pytest.mark.parametrize("shape", [(60, 4), (15, 160)])
 def test_each_fit_on_a_standardised_path_is_optimal(loss, penalty, shape):
     X, y = noisy_problem(2, *shape)
     X, y = X * np.geomspace(1e-3, 1e3, shape[1]), targets(loss, y)
@@ -96,3 +96,13 @@ def test_a_walk_that_stops_short_is_never_returned(monkeypatch):
     )
     with pytest.raises(rm.ConvergenceError):
         rm.fit(*noisy_problem(0), "absolute", L2(1))
+
+
+@each_penalty
+def test_the_faintest_and_the_strongest_penalty(penalty):
+    X, y = noisy_problem(0)
+    faint, strong = (
+        rm.fit(X, y, "absolute", penalty(lam)) for lam in (5e-324, 1.7e308)
+    )
+    assert_allclose(parameters(faint), parameters(rm.least_absolute(X, y)))
+    assert_allclose(strong.predict(X), np.median(y))

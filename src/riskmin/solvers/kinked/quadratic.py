@@ -22,7 +22,7 @@ from riskmin.inputs.arrays import Indices, Matrix, Vector
 from riskmin.numerics.centering import column_norms
 from riskmin.numerics.cholesky import invert_triangle, plus_diagonal, try_cholesky
 from riskmin.numerics.orthonormal import Regression
-from riskmin.numerics.tolerances import INDEPENDENT, ROUNDING
+from riskmin.numerics.tolerances import INDEPENDENT, OVERWHELMING, ROUNDING
 from riskmin.progress import progress
 from riskmin.solvers.kinked.interior_point import approximate
 from riskmin.solvers.kinked.kinks import (
@@ -76,6 +76,7 @@ class QuadraticProgram:
 
     def minimize(self, lam: float) -> Vector:
         """Return the θ that is verified to be the minimum for this λ."""
+        lam = min(lam, OVERWHELMING)
         if self._basis is None or (theta := self._finish(lam, WARM_STEPS)) is None:
             self._start(lam)
             theta = self._finish(lam, max_steps(len(self._theta)))
@@ -87,7 +88,10 @@ class QuadraticProgram:
         """Come close by the interior-point method, and guess the basis."""
         A, y, size = self._regression.A, self._regression.y, self._regression.y_size
         units = np.where(self._norms > 0, self._norms, 1)
-        stiffness = 2 * lam * size * self._penalised / units**2
+        with np.errstate(over="ignore"):
+            stiffness = np.minimum(
+                self._penalised * lam / units**2 * 2 * size, OVERWHELMING
+            )
         # In these coordinates, neither the columns nor the penalty has units.
         bend = stiffness / self._kinks.widths.mean() + INDEPENDENT
         if (R := try_cholesky(plus_diagonal(self._unit_gram, bend))) is None:

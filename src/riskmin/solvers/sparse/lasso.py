@@ -19,6 +19,9 @@ GRID_SIZE = 100
 # How far the default grid falls. With more columns than rows the fits soon
 # interpolate, so it stops earlier.
 TALL_DEPTH, WIDE_DEPTH = 1e-4, 1e-3
+# Under a ridge, the default grid falls until that is this many times the depth, too.
+RIDGE_DEPTH = 10
+FAINTEST = 1e-100  # l1, relative to l2: it is lost in rounding, but l2/l1 is finite
 STRIDE = 0.9  # in log λ, between waypoints
 MAX_WAYPOINTS = 200
 # A change of prices that is far above rounding, and seldom reaches a kink in the path.
@@ -31,7 +34,7 @@ class Lasso(SquaredPathSolver):
     @property
     def lam_max(self) -> float:
         """The least λ at which w is zero."""
-        return self._whole[0].lam_max
+        return self._whole[0].lam_max / self._l1
 
     def default_lams(self) -> Vector:
         """Fall from λ_max to where even the shortest column is barely penalised."""
@@ -43,26 +46,32 @@ class Lasso(SquaredPathSolver):
             top = unit.lam_max
             bottom = 2 * pulls.max() / unit.prices[pulls > 0].max()
             if unit.ridges is not None:
-                bottom = min(bottom, 10 / unit.ridges[pulls > 0].max())
-        return np.asarray(top * (depth * bottom / top) ** np.linspace(0, 1, GRID_SIZE))
+                bottom = min(bottom, RIDGE_DEPTH / unit.ridges[pulls > 0].max())
+        falls = (depth * bottom / top) ** np.linspace(0, 1, GRID_SIZE)
+        return np.asarray(top * falls / self._l1)
 
     def fit(self, design: Design, lams: Vector) -> tuple[Matrix, Vector]:
         """Take the quick method's fits where it applies, and search otherwise."""
         whole = design is self.problem.design
         unit, lengths = self._whole if whole else self._on_unit_columns(design)
-        coefs = np.zeros((len(lams), design.d))
+        coefs, lams = np.zeros((len(lams), design.d)), lams * self._l1
         below = lams < unit.lam_max
         if below.any():
             fits = _by_proposal(design, unit, lams[below])
             coefs[below] = _by_search(unit, lams[below]) if fits is None else fits
         return design.restore_centered(coefs / lengths)
 
+    @property
+    def _l1(self) -> float:
+        penalty = self.problem.penalty
+        return max(penalty.l1, FAINTEST * penalty.l2)
+
     @cached_property
     def _whole(self) -> tuple[UnitProblem, Vector]:
         return self._on_unit_columns(self.problem.design)
 
     def _on_unit_columns(self, design: Design) -> tuple[UnitProblem, Vector]:
-        return on_unit_columns(design, self.problem.penalty.l1, self.problem.penalty.l2)
+        return on_unit_columns(design, self.problem.penalty.l2 / self._l1)
 
 
 def _by_proposal(design: Design, unit: UnitProblem, lams: Vector) -> Matrix | None:

@@ -16,16 +16,14 @@ from functools import cached_property
 
 import numpy as np
 
-from riskmin.inputs.arrays import Mask, Matrix, Vector, row_blocks
+from riskmin.inputs.arrays import EPSILON, Mask, Matrix, Vector, row_blocks
 from riskmin.numerics.centering import column_norms
 from riskmin.numerics.cholesky import factor_rows
 from riskmin.numerics.design import Design
-from riskmin.numerics.tolerances import ROUNDING
+from riskmin.numerics.tolerances import OVERWHELMING, ROUNDING
 
 # Under a price within this multiple of rounding, every column would seem to tie.
 RESOLVED_PRICE = 1e6
-# A ridge this stiff holds a coefficient at zero, and does not yet overflow.
-STIFFEST = 1e300
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +70,7 @@ class UnitProblem:
     def ridges_at(self, lams: Vector) -> Matrix:
         """Return λ·ridge, a row for each λ."""
         assert self.ridges is not None
-        return np.minimum(np.outer(lams, self.ridges), STIFFEST)
+        return np.minimum(np.outer(lams, self.ridges), OVERWHELMING)
 
     def correlations(self, coefs: Matrix) -> Matrix:
         """Return Xᵀ(y − Xw) for each row w of ``coefs``."""
@@ -109,8 +107,8 @@ class UnitProblem:
         return np.asarray(2 * (self.noise + ROUNDING * sizes))
 
 
-def on_unit_columns(design: Design, l1: float, l2: float) -> tuple[UnitProblem, Vector]:
-    """Return the problem, and the lengths that its columns were divided by.
+def on_unit_columns(design: Design, ridge: float) -> tuple[UnitProblem, Vector]:
+    """Pose λ(‖w‖₁ + ridge·‖w‖²), and return what each column was divided by.
 
     No tolerance then depends on their units. A long column needs only a small
     coefficient, so its price is one over its length.
@@ -118,9 +116,10 @@ def on_unit_columns(design: Design, l1: float, l2: float) -> tuple[UnitProblem, 
     columns, y = _few_rows(design)
     lengths = column_norms(columns.T)
     lengths[lengths == 0] = 1
-    ridges = l2 / lengths**2 if l2 else None
+    with np.errstate(over="ignore"):
+        ridges = ridge / lengths**2 if ridge else None
     columns /= lengths[:, np.newaxis]
-    return UnitProblem(columns, y, l1 / lengths, ridges), lengths
+    return UnitProblem(columns, y, 1 / lengths, ridges), lengths
 
 
 def _few_rows(design: Design) -> tuple[Matrix, Vector]:
@@ -136,4 +135,8 @@ def _few_rows(design: Design) -> tuple[Matrix, Vector]:
         return X.T, y
     runs = row_blocks(*X.shape, least=4 * design.d)
     R = factor_rows((np.column_stack([X[run], y[run]]) for run in runs), design.d + 1)
+    if np.max(design.precision) > EPSILON:
+        # A narrow type's rounding is large enough to be fitted, so take it out.
+        found = design.dependence
+        R[:, found.redundant] = R[:, found.keep] @ found.combination
     return R[:, :-1].T, R[:, -1]
