@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import Any
 
 from numpy.typing import ArrayLike
 
@@ -107,8 +108,8 @@ def huber(
     else:
         scale = as_positive(scale, "scale")
         estimate = solver.solve(scale)
-    plain = replace(posed.fit(estimate, None), loss=_on_residuals(delta * scale))
-    return HuberFit(**vars(plain), delta=delta, scale=scale)
+    fields: dict[str, Any] = {"loss": _on_residuals(delta * scale), "delta": delta}
+    return HuberFit(**vars(posed.fit(estimate, None)) | fields, scale=scale)
 
 
 def _on_residuals(threshold: float) -> losses.Loss:

@@ -76,5 +76,6 @@ def degrees_of_freedom(
 
 
 def _design(X: ArrayLike, intercept: bool, standardize: bool) -> Design:
-    data = check_data(X, np.zeros(len(check_features(X)[0])))
+    features, _ = check_features(X)
+    data = check_data(X, np.zeros(len(features)))  # H does not depend on y
     return Design(data, intercept=intercept, standardize=standardize)

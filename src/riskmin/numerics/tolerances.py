@@ -17,6 +17,6 @@ CANCELLATION = 1e-2
 # about 500 times that of one operation.
 ROUNDING = 1e-13
 
-# A penalty this many times the loss holds a coefficient at zero, and one this many times
+# A penalty this many times the loss holds a coefficient at zero, and one as many times
 # less changes nothing. Capping it there keeps its products clear of overflow.
 OVERWHELMING = 1e300

@@ -106,3 +106,11 @@ def test_the_faintest_and_the_strongest_penalty(penalty):
     )
     assert_allclose(parameters(faint), parameters(rm.least_absolute(X, y)))
     assert_allclose(strong.predict(X), np.median(y))
+
+
+def test_rounding_in_a_coefficient_that_should_be_zero_is_not_chased():
+    rows = "000100 000100 000100 001111 101100 100100 111100 010111 011110 101100"
+    X = np.array([list(row) for row in rows.split()], dtype=float)
+    y = np.where(np.arange(10) == 5, 1.0, -1.0)
+    for lam in np.geomspace(1e-4, 0.2, 12):
+        assert imbalance(X, y, rm.fit(X, y, "hinge", L2(lam), intercept=False)) < 1e-8

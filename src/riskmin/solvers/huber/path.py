@@ -87,7 +87,7 @@ class HuberPath:
         for _ in range(max_steps(len(self.z))):
             forces = self.residuals.clip(-c, c) / c
             weighted = weights * forces
-            downhill = weighted @ Q
+            downhill = weighted.dot(Q)
             size = max(math.sqrt(weighted.dot(forces)), LEAST_FORCE)
             if _length(downhill) <= ROUNDING * size:
                 return
@@ -97,9 +97,9 @@ class HuberPath:
             # fit slides until it meets a row that can hold it.
             slide = _length(flat) > SLIDING * _length(downhill)
             step = c * (self._flat_axes @ flat if slide else self._newton(downhill))
-            motion = Q @ step
+            motion = Q.dot(step)
             limit = np.inf if slide else 1.0
-            length = line_search(self.residuals, weights, motion, c, limit)
+            length = _line_search(self.residuals, weights, motion, c, limit)
             self.z += length * step
             self.residuals -= length * motion
         raise ConvergenceError("huber did not reach the minimum of its objective")
@@ -112,20 +112,18 @@ class HuberPath:
         """Bring the Hessian and its inverse up to date with the inliers."""
         inliers = np.abs(self.residuals) <= self.threshold
         if (inliers != self._inliers).any():
-            self._hessian += hessian_change(
-                self._Q, self._weights, self._inliers, inliers
-            )
+            self._hessian += _change(self._Q, self._weights, self._inliers, inliers)
             self._inliers = inliers
-            self._root, self._flat_axes = invert_curved(self._hessian)
+            self._root, self._flat_axes = _invert(self._hessian)
 
 
-def hessian_change(A: Matrix, weights: Vector, before: Mask, after: Mask) -> Matrix:
+def _change(A: Matrix, weights: Vector, before: Mask, after: Mask) -> Matrix:
     """Add up the rows that have become inliers, less those that have left."""
     joined = weighted_gram(A, weights * (after > before))
     return joined - weighted_gram(A, weights * (after < before))
 
 
-def invert_curved(hessian: Matrix) -> tuple[Matrix, Matrix]:
+def _invert(hessian: Matrix) -> tuple[Matrix, Matrix]:
     """Return a root of the inverse along the curved axes, and the other axes."""
     if is_curved(hessian):
         return invert_triangle(cholesky(hessian)), np.empty((len(hessian), 0))
@@ -139,7 +137,7 @@ def is_curved(hessian: Matrix) -> bool:
     return try_cholesky(plus_diagonal(hessian, -FLAT)) is not None
 
 
-def line_search(
+def _line_search(
     residuals: Vector, weights: Vector, motion: Vector, c: float, limit: float
 ) -> float:
     """Return the t in [0, limit] that minimises Σ sᵢ·ρ(residualᵢ − t·motionᵢ)."""

@@ -10,17 +10,16 @@ This is an active-set method; compare Scheinberg, "An efficient implementation o
 active set method for SVMs" (2006), which works on the dual problem.
 """
 
-import math
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import qr
+from scipy.linalg import norm, qr
 
 from riskmin.errors import ConvergenceError
 from riskmin.inputs.arrays import Indices, Matrix, Vector
 from riskmin.numerics.centering import column_norms
-from riskmin.numerics.cholesky import invert_triangle, plus_diagonal, try_cholesky
+from riskmin.numerics.cholesky import cholesky, invert_triangle, plus_diagonal
 from riskmin.numerics.orthonormal import Regression
 from riskmin.numerics.tolerances import INDEPENDENT, OVERWHELMING, ROUNDING
 from riskmin.progress import progress
@@ -66,7 +65,8 @@ class QuadraticProgram:
 
     def __init__(self, regression: Regression, kinks: Kinks, intercept: bool) -> None:
         self._regression, self._kinks, self._intercept = regression, kinks, intercept
-        self._norms = column_norms(regression.A)
+        norms = column_norms(regression.A)
+        self._units = np.where(norms > 0, norms, 1)
         n, p = regression.A.shape
         self._penalised = (np.arange(p) >= intercept).astype(float)
         self._rng = np.random.default_rng(0)
@@ -87,16 +87,14 @@ class QuadraticProgram:
     def _start(self, lam: float) -> None:
         """Come close by the interior-point method, and guess the basis."""
         A, y, size = self._regression.A, self._regression.y, self._regression.y_size
-        units = np.where(self._norms > 0, self._norms, 1)
+        units = self._units
         with np.errstate(over="ignore"):
             stiffness = np.minimum(
                 self._penalised * lam / units**2 * 2 * size, OVERWHELMING
             )
         # In these coordinates, neither the columns nor the penalty has units.
         bend = stiffness / self._kinks.widths.mean() + INDEPENDENT
-        if (R := try_cholesky(plus_diagonal(self._unit_gram, bend))) is None:
-            raise ConvergenceError("the columns of X are too near to dependent")
-        T = invert_triangle(R)
+        T = invert_triangle(cholesky(plus_diagonal(self._unit_gram, bend)))
         to_theta = T / units[:, np.newaxis]
         z = approximate(
             A @ to_theta, y / size, self._kinks, self._rng, T.T * stiffness @ T
@@ -119,24 +117,29 @@ class QuadraticProgram:
             targets = residuals + self._sides * size * self._jitter
             if (face := self._walk(targets, lam, steps)) is None:
                 return None
-            basis, theta = np.array(self._basis, dtype=np.intp), self._theta
-            correction = face.edges @ regression.residuals(theta)[basis]
-            theta = theta + correction
-            theta += face.edges @ regression.residuals(theta)[basis]
-            theta[np.abs(theta) <= ROUNDING * np.abs(correction)] = 0
-            self._theta, residuals = theta, regression.residuals(theta)
-            residuals[basis] = 0
-            if (self._sides * residuals < 0).any():
-                reach = np.abs(theta) + np.abs(correction)
-                margin = tie_margin(
-                    regression, theta, reach, basis, regression.A, face.edges
-                )
-                residuals[np.abs(residuals) <= margin] = 0
+            residuals = self._remove_jitter(face)
             violation = -(self._sides * residuals).min()
             if violation <= 0 and self._way_down(face, lam) is None:
-                return theta
+                return self._theta
             size = violation if violation > 0 else size * JITTER
         return None
+
+    def _remove_jitter(self, face: Face) -> Vector:
+        """Move θ onto the true targets. Return the residuals, with ties at 0."""
+        regression, basis = self._regression, np.array(self._basis, dtype=np.intp)
+        correction = face.edges @ regression.residuals(self._theta)[basis]
+        theta = self._theta + correction
+        theta += face.edges @ regression.residuals(theta)[basis]  # refined once
+        theta[np.abs(theta) <= ROUNDING * np.abs(correction)] = 0
+        self._theta, residuals = theta, regression.residuals(theta)
+        residuals[basis] = 0
+        if (self._sides * residuals < 0).any():
+            sizes = np.abs(theta) + np.abs(correction)
+            margin = tie_margin(
+                regression, theta, sizes, basis, regression.A, face.edges
+            )
+            residuals[np.abs(residuals) <= margin] = 0
+        return residuals
 
     @np.errstate(over="ignore")  # a row at infinity is rightly met last
     def _walk(self, residuals: Vector, lam: float, steps: int) -> Face | None:
@@ -178,11 +181,17 @@ class QuadraticProgram:
         forces, kinks = self._kinks.forces(self._sides), self._kinks
         restoring = 2 * lam * self._penalised * self._theta
         downhill = forces @ self._regression.A - restoring
-        size = _length(forces)
-        error = FORCE_ERROR * (size * self._norms + np.abs(restoring))
+        # The rows of the basis supply the restoring force, as far as they are able.
+        held = min(_length(restoring / self._units), _length(kinks.widths))
+        size = _length(forces) + held
+
+        def rounding(directions: Matrix) -> Vector:
+            motions = column_norms(self._units[:, np.newaxis] * directions)
+            errors: Vector = size * motions + np.abs(restoring) @ np.abs(directions)
+            return FORCE_ERROR * errors
 
         along = downhill @ face.free
-        along[np.abs(along) <= error @ np.abs(face.free)] = 0
+        along[np.abs(along) <= rounding(face.free)] = 0
         if self._intercept and not self._basis and along[0]:
             along[1:] = 0  # nothing bends b, so alone it goes on until it meets a row
         if along.any():
@@ -191,7 +200,7 @@ class QuadraticProgram:
         basis = np.array(self._basis, dtype=np.intp)
         pull = downhill @ face.edges
         gains = np.maximum(pull + kinks.below[basis], -pull - kinks.above[basis])
-        gains -= error @ np.abs(face.edges)
+        gains -= rounding(face.edges)
         if not (gains > 0).any():
             return None
         j = int(gains.argmax())
@@ -213,7 +222,7 @@ class QuadraticProgram:
 
     @cached_property
     def _unit_gram(self) -> Matrix:
-        A, units = self._regression.A, np.where(self._norms > 0, self._norms, 1)
+        A, units = self._regression.A, self._units
         return np.asarray(A.T @ A / np.outer(units, units))
 
 
@@ -239,4 +248,4 @@ def _independent_rows(rows: Matrix, numbers: Indices) -> list[int]:
 
 
 def _length(vector: Vector) -> float:
-    return math.sqrt(vector.dot(vector))
+    return float(norm(vector, check_finite=False))  # which never overflows

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from riskmin.errors import ConvergenceError
-from riskmin.inputs.arrays import Indices, Mask, Vector
+from riskmin.inputs.arrays import Indices, Mask, Matrix, Vector
 from riskmin.numerics.centering import typical_size
+from riskmin.numerics.cholesky import solve_factored, try_cholesky
 from riskmin.numerics.orthonormal import Orthonormal
 from riskmin.solvers.kinked.interior_point import approximate
 from riskmin.solvers.kinked.kinks import JITTER, MAX_ROUNDS, Kinks, tie_margin
@@ -17,8 +18,10 @@ from riskmin.solvers.kinked.simplex import nearest_basis, walk
 FAR_TARGET, FAR_RESIDUAL = 1e3, 10
 # Residuals are magnified at most this much, or their rounding would outgrow the jitter.
 LARGEST_ZOOM = 1e5
-# Under this many entries, a few more edges cost less than a better start.
+# Under this many entries, the interior-point method costs more than it saves.
 FEW_ENTRIES = 4000
+# How far each of the cheap steps taken instead rounds off the kink, in typical sizes.
+SOFTNESS = (0.2, 0.1, 0.06, 0.03, 0.02, 0.01)
 
 
 class Vertex(NamedTuple):
@@ -51,12 +54,12 @@ def best_vertex(
     targets -= Q @ (targets.clip(-FAR_TARGET, FAR_TARGET) @ Q)
     targets = targets / max(typical_size(targets), 1 / LARGEST_ZOOM) + jitter
     if basis is None:
-        if n * p < FEW_ENTRIES:  # least squares, moved to the right quantile
-            near = targets.clip(-FAR_RESIDUAL, FAR_RESIDUAL)
-            place = int(kinks.share * (n - 1))
-            start = (near + (np.partition(near, place)[place] - near.sum() / n)).dot(Q)
-        else:
-            start = approximate(Q, targets, kinks, rng)
+        few = n * p < FEW_ENTRIES
+        start = (
+            _reweighted(Q, targets, kinks)
+            if few
+            else approximate(Q, targets, kinks, rng)
+        )
         basis = nearest_basis(Q, targets - Q @ start)
 
     for _ in range(MAX_ROUNDS):
@@ -71,6 +74,22 @@ def best_vertex(
             return Vertex(theta, basis, forces)
         targets = residuals + (violation or regression.y_size) * jitter
     raise ConvergenceError("the simplex method found no fit that it could verify")
+
+
+def _reweighted(Q: Matrix, y: Vector, kinks: Kinks) -> Vector:
+    """Come near the minimum by a few weighted least-squares fits.
+
+    Each weight is a row's force over its residual, with the kink rounded off.
+    """
+    y = y.clip(-FAR_RESIDUAL, FAR_RESIDUAL)
+    place = int(kinks.share * (len(y) - 1))
+    z = (y + (np.partition(y, place)[place] - y.sum() / len(y))).dot(Q)
+    tilt = (kinks.above + kinks.below).dot(Q)
+    for softness in SOFTNESS:
+        scaled = Q.T * (kinks.widths / np.maximum(np.abs(y - Q.dot(z)), softness))
+        if (R := try_cholesky(scaled.dot(Q))) is not None:
+            z = solve_factored(R, scaled.dot(y) + tilt)
+    return np.asarray(z)
 
 
 def rows_on_fit(regression: Orthonormal, theta: Vector, basis: Indices) -> Mask:

@@ -8,6 +8,7 @@ import numpy as np
 
 from riskmin.inputs.arrays import Matrix, Vector
 from riskmin.numerics.design import Design
+from riskmin.solvers.default_grids import l1_grid
 from riskmin.solvers.sparse import elastic_net, homotopy
 from riskmin.solvers.sparse.elastic_net import SignSearch
 from riskmin.solvers.sparse.screening import follow_path
@@ -19,7 +20,7 @@ GRID_SIZE = 100
 # How far the default grid falls. With more columns than rows the fits soon
 # interpolate, so it stops earlier.
 TALL_DEPTH, WIDE_DEPTH = 1e-4, 1e-3
-# Under a ridge, the default grid falls until that is this many times the depth, too.
+# It also falls until any ridge is this multiple of that depth, beside its column.
 RIDGE_DEPTH = 10
 FAINTEST = 1e-100  # l1, relative to l2: it is lost in rounding, but l2/l1 is finite
 STRIDE = 0.9  # in log λ, between waypoints
@@ -38,17 +39,14 @@ class Lasso(SquaredPathSolver):
 
     def default_lams(self) -> Vector:
         """Fall from λ_max to where even the shortest column is barely penalised."""
-        unit = self._whole[0]
-        pulls = np.abs(unit.xy)
+        unit, lengths = self._whole
+        pulls = 2 * np.abs(unit.xy) / unit.prices
         depth = TALL_DEPTH if self.problem.design.tall else WIDE_DEPTH
-        top, bottom = 1.0, 1.0
-        if pulls.any():
-            top = unit.lam_max
-            bottom = 2 * pulls.max() / unit.prices[pulls > 0].max()
-            if unit.ridges is not None:
-                bottom = min(bottom, RIDGE_DEPTH / unit.ridges[pulls > 0].max())
-        falls = (depth * bottom / top) ** np.linspace(0, 1, GRID_SIZE)
-        return np.asarray(top * falls / self._l1)
+        lams = l1_grid(pulls, lengths, depth, GRID_SIZE)
+        if unit.ridges is not None and pulls.any():
+            slight = RIDGE_DEPTH * depth / unit.ridges[pulls > 0].max()
+            lams = np.geomspace(lams[0], min(lams[-1], slight), GRID_SIZE)
+        return lams / self._l1
 
     def fit(self, design: Design, lams: Vector) -> tuple[Matrix, Vector]:
         """Take the quick method's fits where it applies, and search otherwise."""
