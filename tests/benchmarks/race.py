@@ -2,6 +2,7 @@
 
 import math
 import multiprocessing
+import os
 import signal
 import time
 from collections.abc import Callable
@@ -76,18 +77,23 @@ def race(contest):
 
     with threadpool_limits(1):
         one = interleave(finalists)
-    # Two threads cannot close a gap of more than two.
-    close = {name for name in one if one[name] <= 2 * one[_rival(one)]} | {"riskmin"}
-    contenders = {name: call for name, call in finalists.items() if name in close}
-    times = {
-        "one": one,
-        "default": interleave(contenders, THREADED_ROUNDS, SPIN_SECONDS),
-    }
+    times = {"one": one, "default": _with_threads(finalists, one)}
     for threads, seconds in times.items():
         for name in seconds:
             records[name][threads] = seconds[name]
     rivals = {threads: _rival(seconds) for threads, seconds in times.items()}
     return {"entries": records, "rivals": rivals}
+
+
+def _with_threads(calls, one):
+    """Time the peers in order of speed, until threads could not save the next."""
+    cores, seconds = len(os.sched_getaffinity(0)), {}
+    for name in ["riskmin", *sorted(one.keys() - {"riskmin"}, key=one.get)]:
+        if len(seconds) > 1 and one[name] > cores * seconds[_rival(seconds)]:
+            break
+        call = {name: calls[name]}
+        seconds |= interleave(call, THREADED_ROUNDS, SPIN_SECONDS)
+    return seconds
 
 
 def _rival(seconds):
@@ -145,7 +151,7 @@ def interleave(calls, rounds=ROUNDS, pause=0.0):
     """
     least, spent = dict.fromkeys(calls, math.inf), dict.fromkeys(calls, 0.0)
     for turn in range(rounds):
-        pace = min(seconds for name, seconds in least.items() if name != "riskmin")
+        pace = min((least[name] for name in calls if name != "riskmin"), default=0)
         for name, call in calls.items():
             behind = turn >= 2 and name != "riskmin" and least[name] > 1.5 * pace
             if behind or spent[name] > SECONDS_PER_CALL:
