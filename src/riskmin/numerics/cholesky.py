@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from scipy.linalg import blas, lapack
 
-from riskmin.inputs.arrays import Mask, Matrix, Vector, row_blocks
+from riskmin.inputs.arrays import Matrix, Vector, row_blocks
 
 # SciPy's routines are the quicker to call. But from this size up they may wake SciPy's
 # own BLAS threads, which then compete with NumPy's for the cores.
@@ -70,11 +70,8 @@ def invert_triangle(R: Matrix) -> Matrix:
     return np.asarray(np.linalg.inv(R), dtype=np.float64)
 
 
-def weighted_gram(A: Matrix, weights: Vector | Mask) -> Matrix:
-    """Return Σ weightsᵢ·aᵢaᵢᵀ for weights ≥ 0, at no cost for rows of weight 0.
-
-    A mask stands for weights of 0 and 1.
-    """
+def weighted_gram(A: Matrix, weights: Vector) -> Matrix:
+    """Return Σ weightsᵢ·aᵢaᵢᵀ for weights ≥ 0, at no cost for rows of weight 0."""
     if A.size <= FEW_ENTRIES:
         return np.asarray((A.T * weights).dot(A))
     p = A.shape[1]
@@ -82,7 +79,6 @@ def weighted_gram(A: Matrix, weights: Vector | Mask) -> Matrix:
     gram = np.zeros((p, p))
     for block in row_blocks(len(used), p, least=BLOCK_ROWS):
         rows = A.take(used[block], axis=0)
-        if weights.dtype != bool:
-            rows *= np.sqrt(weights[used[block]])[:, np.newaxis]
+        rows *= np.sqrt(weights[used[block]])[:, np.newaxis]
         gram += rows.T @ rows
     return gram

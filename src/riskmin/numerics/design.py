@@ -8,7 +8,6 @@ from scipy.linalg import lapack
 
 from riskmin.inputs.arrays import (
     Array,
-    Indices,
     Mask,
     Matrix,
     Vector,
@@ -94,24 +93,12 @@ class Design:
         self.standardize = as_flag(standardize, "standardize")
         self.n: int = len(data.X)
         self.d: int = data.X.shape[1]
-        self._source = data
-        self._whole: Design | None = None
-        self._left_out: Indices | list[int] = []
+        self._data = data
 
-    def without(self, rows: Indices, moments: Moments | None = None) -> "Design":
-        """Prepare the other rows. Given their moments, copy them only if need be."""
-        rest = Design(self.data, intercept=self.intercept, standardize=self.standardize)
-        rest.n, rest._whole, rest._left_out = self.n - len(rows), self, rows
-        if moments is not None:
-            rest.moments = moments
-        return rest
-
-    @cached_property
+    @property
     def data(self) -> Data:
         """The rows themselves."""
-        if self._whole is None:
-            return self._source
-        return self._source.take(np.delete(np.arange(self._whole.n), self._left_out))
+        return self._data
 
     @property
     def tall(self) -> bool:
@@ -148,10 +135,9 @@ class Design:
             squares = self.moments.about_mean.diagonal()[:-1]
             total = self.moments.total_weight
         else:
-            X, total = self.data.X, self.weights.sum()
-            squares = (
-                subtract_means(X, self.weights @ X / total, self.data.weights)[1] ** 2
-            )
+            data, total = self.data, self.data.total_weight
+            _, norms = subtract_means(data.X, data.mean(data.X.T), data.weights)
+            squares = norms**2
         return np.where(squares > 0, np.sqrt(squares / total), 1.0)
 
     def matrix(self) -> Matrix:
@@ -253,15 +239,13 @@ class Design:
             norms = np.sqrt(self.products.diagonal()[:-1])
             total = self.moments.total_weight
         else:
-            norms, total = self.centered.norms, self.weights.sum()
+            norms, total = self.centered.norms, self.data.total_weight
         offsets = self.mean[:-1] * (total**0.5 / self.scale)
         return rounding_noise(self.n, norms, offsets, self.precision)
 
     @cached_property
     def precision(self) -> Vector | float:
         """The relative error with which each column was stored."""
-        if self._whole:
-            return self._whole.precision
         return stored_precision(self.data)
 
     @cached_property
@@ -306,10 +290,6 @@ class Design:
 
     def _evident_dependence(self) -> Dependence | None:
         """Find what dependence can be had without factorising X itself."""
-        whole = self._whole.factor if self._whole else None
-        if self._whole and whole and whole.dependence.combination.any():
-            # What holds in all the rows holds in these.
-            return whole.dependence.rescaled(self.scale / self._whole.scale)
 
         def lengths(combinations: Matrix) -> Vector:
             blocks = row_blocks(self.n, self.d)

@@ -70,14 +70,14 @@ class ActiveSet:
         """Add columns, one per row of ``columns``, that are worth their price.
 
         The first always gets in: if the set spans it, in the place of another, which
-        is sure to pay at the set's best sizes. The rest follow, with size zero,
+        is sure to pay at the set's best fit. The rest follow, with coefficient zero,
         while each is new.
         """
         columns = signs[:, np.newaxis] * columns
         size = 0.0
         inside, outside, gram = self._split(columns)
         while gram[0, 0] <= IN_SPAN**2 or self.count == len(self.y):
-            # Shifting size to the newcomer from the columns that add up to it
+            # Growing the newcomer at the expense of the columns that add up to it
             # leaves the fit as it is, and lowers the penalty.
             size += self.move_until_zero(-self._solve(inside[0]))
             inside, outside, gram = self._split(columns)

@@ -16,6 +16,7 @@ from riskmin.numerics.moments import (
     moments_about,
     moments_by_label,
 )
+from riskmin.numerics.remainder import Remainder
 from riskmin.numerics.tolerances import WELL_CONDITIONED
 from riskmin.progress import progress
 from riskmin.solvers.base import PathSolver
@@ -50,8 +51,9 @@ class SquaredPathSolver(PathSolver):
 
     def errors_without(self, fold: Fold, lams: Vector) -> Vector:
         """Fit to the other rows, and return the error on this fold at each λ."""
-        coefs, intercepts = self.fit(self._training(fold), lams)
         moments = fold.moments
+        training = Remainder(self.problem.design, fold.test, moments)
+        coefs, intercepts = self.fit(training, lams)
         if moments is not None and len(fold.test) > len(moments.sums):
             # A residual is v·(x − origin, y − origin, 1), so the squares sum to vᵀAᵀAv.
             v = np.ones((len(coefs), len(moments.sums)))
@@ -68,12 +70,6 @@ class SquaredPathSolver(PathSolver):
         if not design.tall:
             return Fold(test, None)
         return Fold(test, moments_about(design.moments.origin, design.data.take(test)))
-
-    def _training(self, fold: Fold) -> Design:
-        """Subtract the fold's moments from the total, unless that loses digits."""
-        design = self.problem.design
-        rest = None if fold.moments is None else design.moments - fold.moments
-        return design.without(fold.test, rest if rest and rest.accurate else None)
 
     def _measure(self, folds: Partition) -> Iterator[Fold]:
         design, data = self.problem.design, self.problem.data
