@@ -7,7 +7,7 @@ from riskmin.linear.fitting import fit, fit_path
 from riskmin.linear.posing import pose
 from riskmin.linear.result import Fit, Path
 from riskmin.penalties import L1
-from riskmin.solvers.sparse.lasso import Lasso
+from riskmin.solvers.sparse.lasso import LassoSolver
 
 
 def lasso(
@@ -180,4 +180,4 @@ def lasso_lam_max(
     24.0
     """
     posed = pose(X, y, losses.squared, L1(), weights, None, intercept, standardize)
-    return Lasso(posed.problem).lam_max
+    return LassoSolver(posed.problem).lam_max

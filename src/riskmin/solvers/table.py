@@ -9,9 +9,9 @@ from riskmin.solvers.kinked.solvers import Kinked, KinkedL1, KinkedL2
 from riskmin.solvers.smooth.audit import audit
 from riskmin.solvers.smooth.dense import Newton
 from riskmin.solvers.smooth.sparse import ProximalNewton
-from riskmin.solvers.sparse.lasso import Lasso
-from riskmin.solvers.squared.least_squares import LeastSquares
-from riskmin.solvers.squared.ridge import Ridge
+from riskmin.solvers.sparse.lasso import LassoSolver
+from riskmin.solvers.squared.least_squares import LeastSquaresSolver
+from riskmin.solvers.squared.ridge import RidgeSolver
 
 
 class Solvers(NamedTuple):
@@ -27,7 +27,7 @@ ANY_SMOOTH = Solvers(Newton, Newton, ProximalNewton, ProximalNewton)
 ANY_KINK = Solvers(Kinked, KinkedL2, KinkedL1)
 # Keyed by exact type, since a subclass may be another function altogether.
 SPECIALISED: dict[type[losses.Loss], Solvers] = {
-    losses.Squared: Solvers(LeastSquares, Ridge, Lasso, Lasso),
+    losses.Squared: Solvers(LeastSquaresSolver, RidgeSolver, LassoSolver, LassoSolver),
     losses.Absolute: ANY_KINK,
     losses.Pinball: ANY_KINK,
     type(losses.hinge): ANY_KINK,

@@ -19,7 +19,7 @@ FAR_TARGET, FAR_RESIDUAL = 1e3, 10
 # Residuals are magnified at most this much, or their rounding would outgrow the jitter.
 LARGEST_ZOOM = 1e5
 # Under this many entries, the interior-point method costs more than it saves.
-FEW_ENTRIES = 4000
+SMALL_PROBLEM = 4000
 # How far each of the cheap steps taken instead rounds off the kink, in typical sizes.
 SOFTNESS = (0.2, 0.1, 0.06, 0.03, 0.02, 0.01)
 
@@ -54,7 +54,7 @@ def best_vertex(
     targets -= Q @ (targets.clip(-FAR_TARGET, FAR_TARGET) @ Q)
     targets = targets / max(typical_size(targets), 1 / LARGEST_ZOOM) + jitter
     if basis is None:
-        few = n * p < FEW_ENTRIES
+        few = n * p < SMALL_PROBLEM
         start = (
             _reweighted(Q, targets, kinks)
             if few

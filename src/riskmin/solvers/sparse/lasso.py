@@ -29,7 +29,7 @@ MAX_WAYPOINTS = 200
 DISCOUNT = 1e-7
 
 
-class Lasso(SquaredPathSolver):
+class LassoSolver(SquaredPathSolver):
     """Minimises Σ sᵢ(yᵢ − xᵢᵀw − b)² + λ(l1‖w‖₁ + l2‖w‖²), where l2 may be zero."""
 
     @property

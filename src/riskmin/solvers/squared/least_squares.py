@@ -11,7 +11,7 @@ from riskmin.numerics.design import Design
 from riskmin.numerics.refinement import power_of_two_above, refined_solution
 from riskmin.numerics.tolerances import CANCELLATION
 from riskmin.solvers.base import Estimate, Solver
-from riskmin.solvers.squared.ridge import Ridge
+from riskmin.solvers.squared.ridge import RidgeSolver
 from riskmin.validation.folds import Folds
 
 # The quick method must be this accurate, relative to each number that it returns.
@@ -25,7 +25,7 @@ INTERCEPT_CAUTION = 10
 Kept = tuple[Vector, Vector | None]
 
 
-class LeastSquares(Solver):
+class LeastSquaresSolver(Solver):
     """Minimises Σ sᵢ(yᵢ − xᵢᵀw − b)²; of several minimisers, finds the shortest w."""
 
     def solve(self) -> Estimate:
@@ -44,7 +44,7 @@ class LeastSquares(Solver):
 
     def fold_errors(self, folds: Folds, lams: Vector) -> Matrix:
         """Use ridge's shortcuts, which hold with no penalty too."""
-        return Ridge(self.problem).fold_errors(folds, lams)
+        return RidgeSolver(self.problem).fold_errors(folds, lams)
 
 
 def _by_cholesky(design: Design) -> Kept | None:

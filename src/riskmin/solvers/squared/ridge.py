@@ -40,7 +40,7 @@ def shrink(singular_values: Vector, projections: Vector, lams: Vector) -> Matrix
     return s / (s**2 + lam) * projections
 
 
-class Ridge(SquaredPathSolver):
+class RidgeSolver(SquaredPathSolver):
     """Minimises Σ sᵢ(yᵢ − xᵢᵀw − b)² + λ‖w‖²."""
 
     def solve(self) -> Estimate:
