@@ -85,7 +85,7 @@ def measure(data: Data, attempt: Moments | None = None) -> Moments:
     if not moments.accurate:
         moments = moments_about(moments.origin + moments.shift, data)
     squares = moments.gross[:-2]
-    if squares.min() < SMALLEST**2:
+    if np.count_nonzero(squares < SMALLEST**2):
         require_resolvable(data.X - moments.origin[:-1], np.sqrt(squares))
     return moments
 
@@ -102,9 +102,11 @@ def choose_origin(data: Data) -> Vector:
 
 def moments_about(origin: Vector, data: Data) -> Moments:
     """Accumulate the sums of products, a block of rows at a time."""
-    blocks = row_blocks(*data.X.shape, least=BLOCK_ROWS)
-    parts = [data] if len(blocks) == 1 else map(data.take, blocks)
-    sums = reduce(np.add, (_products(origin, part) for part in parts))
+    if len(data.y) <= BLOCK_ROWS:
+        sums = _products(origin, data)
+    else:
+        blocks = row_blocks(*data.X.shape, least=BLOCK_ROWS)
+        sums = reduce(np.add, (_products(origin, data.take(rows)) for rows in blocks))
     return Moments(origin, sums, sums.diagonal())
 
 

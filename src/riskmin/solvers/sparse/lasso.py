@@ -54,7 +54,7 @@ class LassoSolver(SquaredPathSolver):
         unit, lengths = self._whole if whole else self._on_unit_columns(design)
         coefs, lams = np.zeros((len(lams), design.d)), lams * self._l1
         below = lams < unit.lam_max
-        if below.any():
+        if np.count_nonzero(below):
             fits = _by_proposal(design, unit, lams[below])
             coefs[below] = _by_search(unit, lams[below]) if fits is None else fits
         return design.restore_centered(coefs / lengths)
@@ -79,7 +79,7 @@ def _by_proposal(design: Design, unit: UnitProblem, lams: Vector) -> Matrix | No
     """
     method = homotopy if unit.ridges is None else elastic_net
     factor = design.factor if design.d <= method.MAX_COLUMNS else None
-    if factor is None or factor.dependence.combination.any():
+    if factor is None or np.count_nonzero(factor.dependence.combination):
         return None
     with np.errstate(all="ignore"):  # whatever goes wrong fails the verification
         fits: Matrix = method.propose_path(unit, lams)

@@ -116,10 +116,11 @@ def on_unit_columns(design: Design, ridge: float) -> tuple[UnitProblem, Vector]:
     columns, y = _few_rows(design)
     lengths = column_norms(columns.T)
     lengths[lengths == 0] = 1
-    with np.errstate(over="ignore"):
-        ridges = ridge / lengths**2 if ridge else None
     columns /= lengths[:, np.newaxis]
-    return UnitProblem(columns, y, 1 / lengths, ridges), lengths
+    if not ridge:
+        return UnitProblem(columns, y, 1 / lengths), lengths
+    with np.errstate(over="ignore"):  # ridges_at caps them
+        return UnitProblem(columns, y, 1 / lengths, ridge / lengths**2), lengths
 
 
 def _few_rows(design: Design) -> tuple[Matrix, Vector]:

@@ -86,7 +86,7 @@ def _by_cholesky(design: Design) -> Kept | None:
 
     # Each estimate magnifies an error in the sums by the root of its gain.
     gains = (response * response).dot(squares)
-    offset = abs(y_mean) + float(np.abs(w * x_mean).sum())
+    offset = abs(y_mean) + float(np.abs(w).dot(np.abs(x_mean)))
     errors = PRODUCT_ERROR * size * np.sqrt(gains)
     errors[0] = INTERCEPT_CAUTION * (errors[0] + EPSILON * offset)
     # An estimate that is zero but for noise is judged against that noise.

@@ -26,7 +26,7 @@ def solve_normal_equations(gram: Matrix, xy: Vector, lam: float) -> Vector:
 
     The matrix is factored as RᵀR with R triangular, and never inverted.
     """
-    R = cholesky(gram + lam * np.eye(len(gram)))
+    R = cholesky(plus_diagonal(gram, lam))
     return solve_factored(R, xy)
 
 
