@@ -81,6 +81,18 @@ class Log(MarginLoss):
         odds: Array = np.exp(-np.abs(floats(m)))
         return odds / (1 + odds) ** 2
 
+    @np.errstate(over="ignore")  # as in sigmoid
+    def slope(self, y: Array, f: Array) -> Array:
+        """Return −y·σ(−y·f), worked in place, since a fit spends its time here."""
+        odds = y * f
+        np.exp(odds, out=odds)
+        np.subtract(-1, odds, out=odds)
+        return np.divide(y, odds, out=odds)
+
+    def curvature(self, y: Array, f: Array) -> Array:
+        """Return σ(f)σ(−f), which is the same for both labels."""
+        return self.second_derivative(f)
+
     def of_model(
         self, model: Any, X: Any, y: ArrayLike, classes: ArrayLike | None = None
     ) -> Array:

@@ -8,7 +8,8 @@ There is no line search, and no care for a Hessian near singular. So only the fi
 pass the test of convergence are kept, and the rest are left to be made one by one.
 """
 
-from functools import reduce
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -19,132 +20,137 @@ from riskmin.solvers.smooth.objective import Objective
 from riskmin.solvers.smooth.proximal import WORTH_ENTERING
 from riskmin.solvers.smooth.risk import Risk
 
-# These affect only the speed. Distances are changes of score, as in _distance.
+# These affect only the speed. Each distance is a change of score, as in _distance.
 FEW_LAMS, MANY_COLUMNS = 5, 64  # beyond these, one by one is the quicker
-MAX_ROUNDS = 15
+MAX_ROUNDS = 20
 MAX_GUESSES = 8  # at the signs of the weights, in one round
 LONGEST_STEP = 10.0
-ANCHOR_SPACING, MAX_ANCHORS = 1.0, 12  # for the fits whose Hessians are measured
-STALE = 0.1  # how far a fit may move before they are measured again
-ROUGH = 0.1  # the tolerance for a first guess
-COARSENESS = 4  # a long grid is first solved at one λ in so many
-CHEAP_ROUND = 10**6  # multiplications, below which a first guess saves nothing
+CHEAP_ROUND = 10**6  # multiplications, below which the calls cost more than the sums
+STALE, STALE_IF_CHEAP = 1.0, 0.1  # how far a fit moves before Hessians are measured
+SPACING, MAX_ANCHORS = 3, 12  # that is done at fits so many times as far apart
+ROWS_PER_COLUMN = 400  # and on a sample of this size, if there are many more
+ARRAYS = 4  # of scores and slopes, which must share the cache
+ROUGH = 0.3  # the tolerance for a first guess
+LONG_GRID, COARSENESS = 24, 4  # a long grid is first solved at one λ in so many
 
 
 def propose_path(unit: Objective, lams: Vector, start: Vector) -> tuple[Matrix, Mask]:
     """Return θ under the penalty times each λ, and which of them have converged."""
     risk = unit.risk
-    thetas = np.tile(start, (len(lams), 1))
     suits = risk.loss.is_likelihood and len(risk.shape) == 1
     if not suits or len(lams) < FEW_LAMS or len(start) > MANY_COLUMNS:
-        return thetas, np.zeros(len(lams), dtype=bool)
+        return np.tile(start, (len(lams), 1)), np.zeros(len(lams), dtype=bool)
     reach = reduce(np.maximum, (np.abs(rows).max(axis=0) for _, rows in risk.blocks))
-    return _solve(unit, lams, start, reach, TOLERANCE)
+    return _Abreast(unit, lams, start, reach).solve(TOLERANCE)
 
 
-def _solve(
-    unit: Objective, lams: Vector, start: Vector, reach: Vector, tolerance: float
-) -> tuple[Matrix, Mask]:
-    risk, (k, p) = unit.risk, (len(lams), len(start))
-    thetas = _first_guess(unit, lams, start, reach)
-    stiffness = np.outer(lams, unit.stiffness)
-    stiffness[:, 0] = unit.stiffness[0]
-    converged, pending = np.zeros(k, dtype=bool), np.arange(k)
-    hessians, anchors = np.empty((k, p, p)), np.empty((k, p))
-    measured = np.full((k, p), np.inf)
-    for _ in range(MAX_ROUNDS):
-        current = thetas[pending]
-        if not _distance(current - measured[pending], reach).max() <= STALE:
-            H, anchors[pending] = _hessians(risk, current, reach, tolerance > TOLERANCE)
-            diagonal = H.reshape(len(H), -1)[:, :: p + 1]
-            diagonal += stiffness[pending] + LIFT * diagonal + TINY
-            hessians[pending], measured[pending] = H, current
-        gradients = _gradients(risk, current) + stiffness[pending] * current
-        if unit.prices is None:
-            steps, settled = (
-                -_solve_each(hessians[pending], gradients),
-                np.ones(len(pending), dtype=bool),
+@dataclass(eq=False)
+class _Abreast:
+    """The fits under ``unit``'s penalty times each λ.
+
+    ``start`` is a θ with w = 0, and ``reach`` each column's largest magnitude.
+    """
+
+    unit: Objective
+    lams: Vector
+    start: Vector
+    reach: Vector
+
+    @cached_property
+    def is_cheap(self) -> bool:
+        return self.unit.risk.A.size * len(self.lams) < CHEAP_ROUND
+
+    def solve(self, tolerance: float) -> tuple[Matrix, Mask]:
+        unit, thetas = self.unit, self._first_guess()
+        (k, p), stale = thetas.shape, STALE_IF_CHEAP if self.is_cheap else STALE
+        stiffness = np.outer(self.lams, unit.stiffness)
+        stiffness[:, 0] = unit.stiffness[0]
+        converged, pending = np.zeros(k, dtype=bool), np.arange(k)
+        hessians, anchors = np.empty((k, p, p)), np.empty((k, p))
+        moved = np.inf  # the furthest that a fit has gone since they were measured
+        for _ in range(MAX_ROUNDS):
+            current = thetas[pending]
+            if moved > stale:
+                H, anchors[pending] = self._hessians(current, SPACING * stale)
+                diagonal = H.reshape(len(H), -1)[:, :: p + 1]
+                diagonal += stiffness[pending] + LIFT * diagonal + TINY
+                hessians[pending], moved = H, 0.0
+            else:
+                H = hessians[pending]
+            gradients = self._gradients(current) + stiffness[pending] * current
+            if unit.prices is None:
+                steps = -_solve_each(H, gradients)
+            else:
+                prices = np.outer(self.lams[pending], unit.prices)
+                steps = _sparse_steps(H, gradients, current, prices)
+            sizes = self._distance(steps)
+            thetas[pending] += (
+                steps / np.maximum(sizes / LONGEST_STEP, 1)[:, np.newaxis]
             )
+            if (short := sizes <= tolerance).any():
+                # As for one fit, only a Hessian measured nearby can vouch for that.
+                drifts = self._distance(current - anchors[pending])
+                converged[pending] = short & (drifts <= LARGEST_DRIFT)
+            going = (sizes > tolerance) & (sizes < np.inf)
+            if not going.any():
+                break
+            pending, moved = pending[going], moved + sizes[going].max()
+        return thetas, converged
+
+    def _first_guess(self) -> Matrix:
+        """Solve roughly on a coarser grid, or else on a sample of the rows."""
+        k = len(self.lams)
+        flat, some = np.tile(self.start, (k, 1)), np.arange(k)
+        if k > LONG_GRID and not self.is_cheap:
+            some = np.linspace(0, k - 1, k // COARSENESS).round().astype(np.intp)
+            smaller = replace(self, lams=self.lams[some])
+        elif stride := pilot_stride(self.unit.risk):
+            smaller = replace(self, unit=self.unit.sample(stride))
         else:
-            prices = np.outer(lams[pending], unit.prices)
-            steps, settled = _sparse_steps(
-                hessians[pending], gradients, current, prices
-            )
-        sizes = _distance(steps, reach)
-        thetas[pending] += steps / np.maximum(sizes / LONGEST_STEP, 1)[:, np.newaxis]
-        # As for one fit, only a Hessian measured nearby can vouch for a short step.
-        vouched = _distance(current - anchors[pending], reach) <= LARGEST_DRIFT
-        converged[pending] = (sizes <= tolerance) & settled & vouched
-        measured[pending[(sizes <= tolerance) & ~vouched]] = np.inf
-        pending = pending[np.isfinite(sizes) & ~converged[pending]]
-        if not pending.size:
-            break
-    return thetas, converged
+            return flat
+        thetas, found = smaller.solve(ROUGH)
+        return (
+            _shares(np.arange(k), some[found]) @ thetas[found] if found.any() else flat
+        )
 
+    def _distance(self, steps: Matrix) -> Vector:
+        """Estimate the most that each step moves a score, without reading the rows."""
+        moves = steps * self.reach
+        return np.asarray(np.sqrt(np.vecdot(moves, moves)))
 
-def _first_guess(unit: Objective, lams: Vector, start: Vector, reach: Vector) -> Matrix:
-    """Solve roughly on a coarser grid, or else on a sample of the rows."""
-    thetas, k = np.tile(start, (len(lams), 1)), len(lams)
-    if unit.risk.A.size * k < CHEAP_ROUND:
-        return thetas
-    if k > COARSENESS * MAX_ANCHORS // 2:
-        some = np.linspace(0, k - 1, k // COARSENESS).round().astype(np.intp)
-        coarse, found = _solve(unit, lams[some], start, reach, ROUGH)
-    elif stride := pilot_stride(unit.risk):
-        some = np.arange(k)
-        coarse, found = _solve(unit.sample(stride), lams, start, reach, ROUGH)
-    else:
-        return thetas
-    return _shares(np.arange(k), some[found]) @ coarse[found] if found.any() else thetas
+    def _gradients(self, thetas: Matrix) -> Matrix:
+        risk, gradients = self.unit.risk, np.zeros(thetas.shape)
+        for run in row_blocks(len(risk.y), ARRAYS * len(thetas)):
+            scores = thetas @ risk.A[run].T
+            if risk.offset is not None:
+                scores += risk.offset[run]
+            gradients += risk.slopes(scores, run) @ risk.A[run]
+        return gradients
 
-
-def _distance(steps: Matrix, reach: Vector) -> Vector:
-    """Estimate the most that each step moves a score, from the columns' extremes."""
-    moves = steps * reach
-    return np.asarray(np.sqrt(np.vecdot(moves, moves)))
+    def _hessians(self, thetas: Matrix, spacing: float) -> tuple[Array, Matrix]:
+        """Return a Hessian for each θ, and the nearest θ at which one was measured."""
+        way = np.append(0, self._distance(thetas[1:] - thetas[:-1]).cumsum())
+        count = min(int(way[-1] / spacing), MAX_ANCHORS - 2) + 2
+        chosen = np.unique(way.searchsorted(np.arange(count) / (count - 1) * way[-1]))
+        risk, (n, p) = self.unit.risk, self.unit.risk.A.shape
+        stride = max(n // (ROWS_PER_COLUMN * p), 1)
+        if stride > 1:
+            risk = risk.sample(stride)
+        scores = risk.scores(thetas[chosen])
+        if self.is_cheap:
+            measured = risk.hessian(scores)
+        else:  # a stack of scaled rows would not stay in the cache
+            measured = np.array([risk.hessian(each) for each in scores])
+        shares = _shares(way, way[chosen])
+        hessians = stride * shares @ measured.reshape(len(chosen), -1)
+        return hessians.reshape(-1, p, p), thetas[chosen[shares.argmax(axis=1)]]
 
 
 def _shares(places: Vector | Indices, known: Vector | Indices) -> Matrix:
     """Return the matrix that interpolates linearly from some known places to all."""
-    position = np.interp(places, known, np.arange(len(known)))
-    return np.asarray(
-        np.maximum(1 - np.abs(position[:, np.newaxis] - np.arange(len(known))), 0)
-    )
-
-
-def _gradients(risk: Risk, thetas: Matrix) -> Matrix:
-    gradients = np.zeros(thetas.shape)
-    for run in row_blocks(len(risk.y), 4 * len(thetas)):
-        rows = risk.A[run]
-        scores = thetas @ rows.T
-        if risk.offset is not None:
-            scores += risk.offset[run]
-        gradients += risk.slopes(scores, run) @ rows
-    return gradients
-
-
-def _hessians(
-    risk: Risk, thetas: Matrix, reach: Vector, rough: bool
-) -> tuple[Array, Matrix]:
-    """Return a Hessian for each θ, and the nearest θ at which one was measured."""
-    stride = max(pilot_stride(risk) // 4, 1) if rough else 1
-    if stride > 1:
-        risk = risk.sample(stride)
-    way = np.append(0, _distance(thetas[1:] - thetas[:-1], reach).cumsum())
-    spacing = max(ANCHOR_SPACING, way[-1] / MAX_ANCHORS)
-    chosen = np.flatnonzero(np.diff(way // spacing, prepend=-1))
-    if way[-1] - way[chosen[-1]] > STALE:
-        chosen = np.append(chosen, len(way) - 1)
-    scores = risk.scores(thetas[chosen])
-    if risk.A.size * len(chosen) < 10**5:
-        measured = risk.hessian(scores)
-    else:
-        measured = np.array([risk.hessian(each) for each in scores])
-    shares = _shares(way, way[chosen])
-    hessians = stride * shares @ measured.reshape(len(chosen), -1)
-    return hessians.reshape(-1, *measured.shape[1:]), thetas[
-        chosen[shares.argmax(axis=1)]
-    ]
+    ranks = np.arange(len(known))
+    gaps = np.interp(places, known, ranks)[:, np.newaxis] - ranks
+    return np.asarray(np.maximum(1 - np.abs(gaps), 0))
 
 
 def _solve_each(hessians: Array, right: Matrix) -> Matrix:
@@ -153,36 +159,30 @@ def _solve_each(hessians: Array, right: Matrix) -> Matrix:
 
 def _sparse_steps(
     hessians: Array, gradients: Matrix, thetas: Matrix, prices: Matrix
-) -> tuple[Matrix, Mask]:
+) -> Matrix:
     """Guess the signs of each next θ, solve, and correct every wrong guess at once.
 
-    Returns the steps, and whether each one's signs came out as guessed.
+    That is quick, but can cycle. A step whose signs do not settle is NaN.
     """
     unpriced, limits = prices == 0, WORTH_ENTERING * prices
-    signs = np.where(
-        thetas, np.sign(thetas), -np.sign(gradients) * (np.abs(gradients) > limits)
-    )
-    steps, open_ = np.empty(thetas.shape), np.arange(len(thetas))
-    identity = np.eye(thetas.shape[1])
+    pulled = -np.sign(gradients) * (np.abs(gradients) > limits)
+    signs = np.where(thetas, np.sign(thetas), pulled)
+    steps, rows = np.empty(thetas.shape), np.arange(len(thetas))
+    H, identity = hessians, np.eye(thetas.shape[1])
     for _ in range(MAX_GUESSES):
-        H, g, theta, guess = (
-            hessians[open_],
-            gradients[open_],
-            thetas[open_],
-            signs[open_],
-        )
-        free = (guess != 0) | unpriced[open_]
+        g, theta, guess = gradients[rows], thetas[rows], signs[rows]
+        free = (guess != 0) | unpriced[rows]
         # A weight that is held at zero swaps its equation for "step = −θ".
         system = np.where(free[..., np.newaxis], H, identity)
-        step = -_solve_each(system, np.where(free, g + prices[open_] * guess, theta))
-        steps[open_] = step = np.where(free, step, -theta)
+        step = -_solve_each(system, np.where(free, g + prices[rows] * guess, theta))
+        steps[rows] = step = np.where(free, step, -theta)
         pulls = g + (H @ step[..., np.newaxis])[..., 0]
-        leaving = ((theta + step) * guess < 0) & ~unpriced[open_]
-        entering = ~free & (np.abs(pulls) > limits[open_])
-        signs[open_] = np.where(entering, -np.sign(pulls), guess * ~leaving)
-        open_ = open_[(leaving | entering).any(axis=1)]
-        if not open_.size:
+        leaving = ((theta + step) * guess < 0) & ~unpriced[rows]
+        entering = ~free & (np.abs(pulls) > limits[rows])
+        signs[rows] = np.where(entering, -np.sign(pulls), guess * ~leaving)
+        rows = rows[(leaving | entering).any(axis=1)]
+        if not rows.size:
             break
-    settled = np.ones(len(thetas), dtype=bool)
-    settled[open_] = False
-    return steps, settled
+        H = hessians[rows]
+    steps[rows] = np.nan
+    return steps
