@@ -89,9 +89,10 @@ class Log(MarginLoss):
         np.subtract(-1, odds, out=odds)
         return np.divide(y, odds, out=odds)
 
+    @np.errstate(over="ignore")
     def curvature(self, y: Array, f: Array) -> Array:
-        """Return σ(f)σ(−f), which is the same for both labels."""
-        return self.second_derivative(f)
+        """Return σ(f)σ(−f) = 1/(2 + 2 cosh f), which is the same for both labels."""
+        return 0.5 / (1 + np.cosh(f))
 
     def of_model(
         self, model: Any, X: Any, y: ArrayLike, classes: ArrayLike | None = None

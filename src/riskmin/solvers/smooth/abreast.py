@@ -18,7 +18,6 @@ from riskmin.solvers.smooth.curvature import LIFT, TINY
 from riskmin.solvers.smooth.newton import LARGEST_DRIFT, TOLERANCE, pilot_stride
 from riskmin.solvers.smooth.objective import Objective
 from riskmin.solvers.smooth.proximal import WORTH_ENTERING
-from riskmin.solvers.smooth.risk import Risk
 
 # These affect only the speed. Each distance is a change of score, as in _distance.
 FEW_LAMS, MANY_COLUMNS = 5, 64  # beyond these, one by one is the quicker

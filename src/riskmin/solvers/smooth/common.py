@@ -37,7 +37,9 @@ def make_risk(problem: Problem, A: Matrix) -> Risk:
             else helmert_contrasts(count)
         )
         return ClassRisk(loss, A, y, weights, C=C)
-    if isinstance(loss, losses.MarginLoss) and loss.derivative(FAR_MARGIN)[0] < 0:
+    if isinstance(loss, losses.MarginLoss) and (
+        loss.is_likelihood or loss.derivative(FAR_MARGIN)[0] < 0
+    ):
         return MarginRisk(loss, A, y, weights)
     return Risk(loss, A, y, weights)
 

@@ -62,9 +62,9 @@ class Curvature(ABC):
     def learn(self, step: Vector, change: Vector) -> None:
         """Take note that a step changed the risk's gradient by this much."""
 
-    def blur(self, scores: Array) -> Array | float:
-        """Estimate how far rounding in the gradient alone can move each score."""
-        return 0.0
+    def blur(self, scores: Array) -> Array | None:
+        """Estimate how far rounding can move each score, if that could matter."""
+        return None
 
 
 class SmoothCurvature(Curvature):
@@ -124,10 +124,10 @@ class FullCurvature(SmoothCurvature):
         """Return R⁻¹, whose product with its own transpose is H⁻¹."""
         return invert_triangle(self.R)
 
-    def blur(self, scores: Array) -> Array | float:
+    def blur(self, scores: Array) -> Array | None:
         """Estimate how far rounding in the gradient alone can move each score."""
         if not self.delicate:
-            return 0.0
+            return None
         risk, root = self.objective.risk, self.inverse_root()
         rounding = EPSILON * risk.gross(np.abs(risk.slopes(scores)))
         steps = risk.unpack((root * rounding[:, np.newaxis]) @ root.T)

@@ -49,7 +49,7 @@ class Newton(PathSolver):
         latest = None
         for i in np.flatnonzero(~converged):
             latest = self._minimise(risk, float(lams[i]), latest)
-            thetas[i] = latest.point.theta
+            thetas[i] = latest.minimiser
         return _restore(space, risk, thetas)
 
     @np.errstate(all="ignore")
@@ -58,8 +58,9 @@ class Newton(PathSolver):
         problem, design = self.problem, self.problem.design
         space = row_space(design, problem.penalty.l2)
         risk = make_risk(problem, space.matrix)
-        point, curvature, _ = self._minimise(risk, 1.0, None)
-        coef, b = _restore(space, risk, point.theta)
+        theta, _, curvature = self._minimise(risk, 1.0, None)
+        assert theta is not None
+        coef, b = _restore(space, risk, theta)
         if problem.penalty.l2:
             return Estimate(coef, b)
         dependence = None if space.independent else design.dependence
@@ -67,9 +68,8 @@ class Newton(PathSolver):
             return Estimate(coef, b, dependence=dependence)
 
         # The covariance of θ is H⁻¹ = R⁻¹R⁻ᵀ, and each column of R⁻¹ maps as θ does.
-        exact = FullCurvature(
-            curvature.objective, point.scores, risk.hessian(point.scores)
-        )
+        scores = risk.scores(theta)
+        exact = FullCurvature(curvature.objective, scores, risk.hessian(scores))
         coef_roots, b_roots = _restore(space, risk, exact.inverse_root().T)
         stderr = np.hypot.reduce(coef_roots, axis=0, initial=0)
         b_stderr = np.hypot.reduce(b_roots, axis=0, initial=0)
@@ -93,9 +93,10 @@ class Newton(PathSolver):
             if nearby is not None and isinstance(old := nearby.curvature, model):
                 start = nearby.point, model(objective, old.scores, old.hessian)
             descent = minimise(objective, model, start, patient=patient)
-            if not descent.converged or (not objective.l2 and _may_hide_pull(descent)):
+            converged = descent.minimiser is not None
+            if not converged or (not objective.l2 and _may_hide_pull(descent)):
                 refuse_if_separated(self.problem, risk, descent.point.scores, lam)
-            if descent.converged:
+            if converged:
                 return descent
         raise failure(self.problem)
 
@@ -111,6 +112,8 @@ def _may_hide_pull(descent: Descent) -> bool:
 def _restore(space: RowSpace, risk: Risk, theta: Array) -> tuple[Array, Array]:
     """Turn θ, or a stack of them, into w and b in the units of the data."""
     fits = risk.unpack(theta)
+    if fits.ndim <= 2:
+        return space.restore(fits[..., 1:], fits[..., 0])
     rows = fits.reshape(-1, fits.shape[-1])
     coefs, intercepts = space.restore(rows[:, 1:], rows[:, 0])
-    return coefs.reshape(*fits.shape[:-1], -1), intercepts.reshape(fits.shape[:-1])[()]
+    return coefs.reshape(*fits.shape[:-1], -1), intercepts.reshape(fits.shape[:-1])

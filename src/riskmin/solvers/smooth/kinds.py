@@ -114,6 +114,10 @@ class CountRisk(OpenRisk):
             counts, exposures = counts * self.weights, exposures * self.weights
         return np.asarray(np.log(counts.sum() / exposures.sum()) - largest)
 
+    def yardsticks(self, scores: Array) -> Array:
+        """Measure from the largest score, since the units of y shift them all."""
+        return np.asarray(1 + scores.max() - scores)
+
     def typical_curvature(self) -> float:
         """Return the mean count."""
         return float(np.average(self.y, weights=self.weights)) or 1.0

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from riskmin.inputs.arrays import Array
+from riskmin.inputs.arrays import Array, Vector
 from riskmin.progress import progress
 from riskmin.solvers.smooth.curvature import Curvature
 from riskmin.solvers.smooth.line_search import step_length
@@ -23,8 +23,10 @@ from riskmin.solvers.smooth.risk import Risk
 
 MAX_STEPS = 500
 FEW_STEPS = 30  # about twice what an ordinary fit takes
-# The last step moves no score f by more than this multiple of |f| + one unit.
+# The last step moves no score f by more than this share of its yardstick, 1 + |f|.
 TOLERANCE = 1e-7
+# Once a step is this small, the rate of progress can be trusted to foretell the next.
+SETTLED = 1e-5
 # If rounding alone can move a score by this multiple, the minimum is not located.
 LARGEST_BLUR = 1e-3
 # How many units a score may move from where the last Hessian was measured.
@@ -35,7 +37,7 @@ NEAR = 0.01  # the size of step to expect from a good guess
 
 # These affect only the speed.
 CHEAP_HESSIAN = 300_000  # multiplications, below which it pays to measure at each step
-SMALL_DRIFT = 2e-3  # unless the step was this small
+SMALL_STEP = 1e-3  # unless the step was this small
 SLOW = 0.25  # a step that is this share of the last one calls for a new Hessian
 COLUMNS_PER_STEP = 64  # but a Hessian costs as much as a step, for each so many columns
 PILOT_ROWS, PILOT_ROWS_PER_COLUMN = 2000, 80  # the least size of a trial fit
@@ -44,11 +46,21 @@ PILOT_SHARE = 4  # its Hessian is measured on this many times as many rows
 
 
 class Descent(NamedTuple):
-    """Where the method stopped, with its last model, and whether at the minimum."""
+    """Where the method stopped.
 
+    Attributes
+    ----------
+    minimiser : ndarray or None
+        The best θ, if it was found.
+    point : Point
+        The last θ that was evaluated, which may be one tiny step short of that.
+    curvature : Curvature
+        The last model.
+    """
+
+    minimiser: Vector | None
     point: Point
     curvature: Curvature
-    converged: bool
 
 
 def minimise(
@@ -66,7 +78,7 @@ def minimise(
     max_steps = MAX_STEPS if patient else FEW_STEPS
     for point, curvature in _starts(objective, model, nearby):
         descent = _descend(point, curvature, tolerance, max_steps)
-        if descent.converged:
+        if descent.minimiser is not None:
             break
     return descent
 
@@ -105,8 +117,8 @@ def _starts(
         # Fit a sample of the rows, and estimate the Hessian from a larger sample.
         sample = objective.sample(stride)
         pilot = minimise(sample, model, tolerance=PILOT_TOLERANCE, patient=False)
-        if pilot.converged:
-            point, stride = objective.at(pilot.point.theta), stride // PILOT_SHARE
+        if pilot.minimiser is not None:
+            point, stride = objective.at(pilot.minimiser), stride // PILOT_SHARE
             scores, damping = point.scores[..., ::stride], _damping(objective, NEAR)
             hessian = model.measure(risk.sample(stride), scores, damping)
             yield point, model(objective, point.scores, stride * hessian)
@@ -120,28 +132,32 @@ def _descend(
     """Take steps until the next would hardly move a score."""
     objective, model = curvature.objective, type(curvature)
     risk, unpenalised = objective.risk, not (objective.l1 or objective.l2)
-    n, p = len(risk.y), len(point.theta)
-    age, last_size = 0, math.inf  # the steps taken with this Hessian, and the last
+    is_damped, p = not risk.loss.is_likelihood, len(point.theta)
+    is_cheap = len(risk.y) * p * p < CHEAP_HESSIAN
+    age, last_size = 0, math.nan  # the steps taken with this Hessian, and the last
     for _ in progress(range(max_steps), "Newton steps", capped=True):
         step = curvature.step(point)
         trial, change = objective.move(point, step)
-        unit, shifts = risk.unit(point.scores), np.abs(change)
-        scale = np.abs(point.scores) + unit
+        shifts, scale = np.abs(change), risk.yardsticks(point.scores)
         blur = curvature.blur(point.scores)
-        size = ((shifts - blur if curvature.delicate else shifts) / scale).max()
+        size = float(((shifts if blur is None else shifts - blur) / scale).max())
         if not math.isfinite(size):
             break
+
         if size <= tolerance:
-            # Moving a score by δ changes a likelihood's curvature by about exp(δ) at
-            # most, so only a Hessian measured nearby can vouch for a short step.
-            if np.abs(point.scores - curvature.scores).max() > LARGEST_DRIFT * unit:
+            if not _vouches(curvature, point):
                 curvature, age = measure(model, objective, point.scores, size), 0
                 continue
-            if curvature.delicate and (blur > LARGEST_BLUR * scale).any():
+            if blur is not None and (blur > LARGEST_BLUR * scale).any():
                 break
-            rough = tolerance > TOLERANCE
-            if risk.loss.is_likelihood or rough or objective.is_stationary(trial):
-                return Descent(trial, curvature, True)
+            if not is_damped or tolerance > TOLERANCE or objective.is_stationary(trial):
+                return Descent(trial.theta, trial, curvature)
+
+        nearly = size <= SETTLED and size * size <= tolerance * last_size
+        if nearly and not is_damped and blur is None and _vouches(curvature, point):
+            # The next step would pass the test, so take it without reading the rows.
+            curvature.learn(step, trial.risk_gradient - point.risk_gradient)
+            return Descent(trial.theta + curvature.step(trial), trial, curvature)
 
         length = step_length(objective, point, step, trial, change)
         if length == 0 and not age:
@@ -152,13 +168,22 @@ def _descend(
         last, point, age = point, trial, age + 1
         if unpenalised and risk.is_surely_unbounded(point.scores):
             break
-        cheap = n * p * p < CHEAP_HESSIAN and length * shifts.max() > SMALL_DRIFT * unit
-        slow = size > SLOW * last_size and age > p // COLUMNS_PER_STEP
-        if slow and not risk.loss.is_likelihood and objective.is_stationary(point):
-            return Descent(point, curvature, True)  # on a plateau, steps never shrink
-        if cheap or slow or curvature.delicate:
+
+        is_slow = size > SLOW * last_size and age > p // COLUMNS_PER_STEP
+        if is_slow and is_damped and objective.is_stationary(point):
+            return Descent(point.theta, point, curvature)  # steps across a plateau
+        if is_slow or blur is not None or (is_cheap and length * size > SMALL_STEP):
             curvature, age = measure(model, objective, point.scores, length * size), 0
         else:
             curvature.learn(step, point.risk_gradient - last.risk_gradient)
         last_size = size
-    return Descent(point, curvature, False)
+    return Descent(None, point, curvature)
+
+
+def _vouches(curvature: Curvature, point: Point) -> bool:
+    """Tell whether the Hessian was measured near enough to vouch for a short step.
+
+    Moving a score by δ changes a likelihood's curvature by about exp(δ) at most.
+    """
+    unit = curvature.objective.risk.unit(point.scores)
+    return bool(np.abs(point.scores - curvature.scores).max() <= LARGEST_DRIFT * unit)

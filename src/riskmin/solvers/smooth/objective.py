@@ -73,7 +73,7 @@ class Objective:
             pull = np.copysign(self.prices, point.theta)
             gradient += np.where(point.theta, pull, balancing)
         slopes = risk.slopes(scores)
-        nudged = scores + SCORE_ROUNDING * (np.abs(scores) + risk.unit(scores))
+        nudged = scores + SCORE_ROUNDING * risk.yardsticks(scores)
         doubt = BALANCE * np.abs(slopes) + np.abs(risk.slopes(nudged) - slopes)
         return bool((np.abs(gradient) <= risk.gross(doubt)).all())
 

@@ -69,6 +69,10 @@ class Risk:
         """Return a change of score that alters the loss's shape noticeably."""
         return 1.0
 
+    def yardsticks(self, scores: Array) -> Array:
+        """Return the size beside which a change in each score is judged."""
+        return np.abs(scores) + self.unit(scores)
+
     def typical_curvature(self) -> float:
         """Return the rough size of the loss's curvature, to scale a grid of λ."""
         scores = self.scores(self.start())
@@ -126,7 +130,8 @@ class Risk:
         """Yield, in blocks, the rows of a matrix B with BᵀB equal to the Hessian."""
         bends = self._bends(scores, damping)
         roots = np.sqrt(bends if self.weights is None else bends * self.weights)
-        return (rows * roots[..., run, np.newaxis] for run, rows in self.blocks)
+        for run, rows in self.blocks:
+            yield rows * roots[..., run, np.newaxis]
 
     def _bends(self, scores: Array, damping: float) -> Vector:
         """Return each row's curvature, and with damping, some even where it has none.
@@ -137,8 +142,7 @@ class Risk:
         if not damping:
             return bends
         pulls = np.abs(self.loss.slope(self.y, scores))
-        reach = np.abs(scores) + self.unit(scores)
-        return np.maximum(bends, 0) + damping * pulls / reach
+        return np.maximum(bends, 0) + damping * pulls / self.yardsticks(scores)
 
     def sample(self, stride: int) -> Self:
         """Keep one row in every ``stride``."""

@@ -61,11 +61,11 @@ class ProximalNewton(PathSolver):
         """The best fit with w = 0."""
         risk = self._risk
         alone = Objective(risk.on_columns(np.zeros(1, dtype=np.intp)), 1.0, 0.0)
-        point, _, converged = minimise(alone, ProximalCurvature)
-        if not converged:
+        intercepts = minimise(alone, ProximalCurvature).minimiser
+        if intercepts is None:
             raise failure(self.problem)
         theta = np.zeros(risk.shape)
-        theta[..., 0] = point.theta.reshape(theta[..., 0].shape)
+        theta[..., :1] = intercepts.reshape(alone.risk.shape)
         return Objective(risk, 0.0, 0.0).at(theta.ravel())
 
     def _pulls(self, gradient: Vector) -> Vector:
@@ -156,13 +156,13 @@ class ProximalNewton(PathSolver):
         if guess is not None:
             start = objective.at(guess)
             nearby = start, measure(ProximalCurvature, objective, start.scores, NEAR)
-        point, _, converged = minimise(
+        theta, point, _ = minimise(
             objective, ProximalCurvature, nearby, tolerance=tolerance
         )
-        if not converged:
+        if theta is None:
             refuse_if_separated(self.problem, self._risk, point.scores, lam)
             raise failure(self.problem)
-        return point
+        return point if theta is point.theta else objective.at(theta)
 
 
 def _extrapolate(trail: list[Landmark], lam: float) -> Vector:
