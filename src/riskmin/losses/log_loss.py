@@ -92,7 +92,7 @@ class Log(MarginLoss):
     @np.errstate(over="ignore")
     def curvature(self, y: Array, f: Array) -> Array:
         """Return σ(f)σ(−f) = 1/(2 + 2 cosh f), which is the same for both labels."""
-        return 0.5 / (1 + np.cosh(f))
+        return np.asarray(0.5 / (1 + np.cosh(f)))
 
     def of_model(
         self, model: Any, X: Any, y: ArrayLike, classes: ArrayLike | None = None

@@ -71,7 +71,7 @@ class Newton(PathSolver):
         scores = risk.scores(theta)
         exact = FullCurvature(curvature.objective, scores, risk.hessian(scores))
         coef_roots, b_roots = _restore(space, risk, exact.inverse_root().T)
-        stderr = np.hypot.reduce(coef_roots, axis=0, initial=0)
+        stderr = np.linalg.norm(coef_roots, axis=0)
         b_stderr = np.hypot.reduce(b_roots, axis=0, initial=0)
         if dependence is not None:
             stderr[..., design.undetermined[1:]] = np.nan

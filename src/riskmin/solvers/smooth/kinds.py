@@ -19,6 +19,8 @@ LEAST_RESIDUAL = 1e-8
 # A row has faded once its pull is this share of what it would be on the boundary.
 # Under the log loss, that takes a margin of about 10.
 FADED = 1e-4
+# For speed only: in lengthening the first step, falling short is the cheaper error.
+CAUTION, LONGEST_STRETCH = 0.9, 4
 
 
 class ResidualRisk(Risk):
@@ -78,13 +80,27 @@ class OpenRisk(Risk, ABC):
 class MarginRisk(OpenRisk):
     """The risk under a loss of the margin that falls for ever, as the log loss does."""
 
+    @cached_property
+    def _totals(self) -> Vector:
+        """The weight of the rows labelled −1, and of those labelled +1."""
+        counts = np.bincount(self.y > 0, self.weights, minlength=2)
+        return counts.astype(np.float64)
+
     def _flat_intercept(self) -> Array:
         # Under the log loss the log odds are exact, and under others not far out.
-        return np.log(self._total(self.y > 0) / self._total(self.y < 0))
+        return np.asarray(np.log(self._totals[1] / self._totals[0]))
 
-    def _total(self, rows: Mask) -> Array:
-        total = np.count_nonzero(rows) if self.weights is None else self.weights @ rows
-        return np.asarray(total, dtype=np.float64)
+    def stretch(self, decrement: float) -> float:
+        """Guess how many of Newton's first steps reach the minimum, from gᵀH⁻¹g.
+
+        Under the log loss, the step from w = 0 is a least-squares fit to the labels,
+        whose R² is gᵀH⁻¹g per row. For Gaussian classes the minimum lies 1/(1 − R²)
+        such steps away. From a good start, g is small and the guess is 1.
+        """
+        if not self.loss.is_likelihood:
+            return 1.0
+        explained = max(decrement, 0) / sum(self._totals.tolist())
+        return 1 / max(1 - CAUTION * explained, 1 / LONGEST_STRETCH)
 
     def typical_curvature(self) -> float:
         """Return the curvature on the boundary."""

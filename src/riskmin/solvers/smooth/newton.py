@@ -135,8 +135,10 @@ def _descend(
     is_damped, p = not risk.loss.is_likelihood, len(point.theta)
     is_cheap = len(risk.y) * p * p < CHEAP_HESSIAN
     age, last_size = 0, math.nan  # the steps taken with this Hessian, and the last
-    for _ in progress(range(max_steps), "Newton steps", capped=True):
+    for count in progress(range(max_steps), "Newton steps", capped=True):
         step = curvature.step(point)
+        if count == 0 and not objective.l1:
+            step *= risk.stretch(-float(point.risk_gradient.dot(step)))
         trial, change = objective.move(point, step)
         shifts, scale = np.abs(change), risk.yardsticks(point.scores)
         blur = curvature.blur(point.scores)

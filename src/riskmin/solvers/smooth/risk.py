@@ -65,6 +65,10 @@ class Risk:
     def _flat_intercept(self) -> Array | float:
         return 0.0
 
+    def stretch(self, decrement: float) -> float:
+        """Guess how many of Newton's first steps reach the minimum, from gᵀH⁻¹g."""
+        return 1.0
+
     def unit(self, scores: Array) -> float:
         """Return a change of score that alters the loss's shape noticeably."""
         return 1.0
