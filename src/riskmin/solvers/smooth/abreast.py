@@ -19,6 +19,9 @@ from riskmin.solvers.smooth.newton import LARGEST_DRIFT, TOLERANCE, pilot_stride
 from riskmin.solvers.smooth.objective import Objective
 from riskmin.solvers.smooth.proximal import WORTH_ENTERING
 
+# A step that is this share of the one before shows Newton's usual progress.
+BRISK = 0.05
+
 # These affect only the speed. Each distance is a change of score, as in _distance.
 FEW_LAMS, MANY_COLUMNS = 5, 64  # beyond these, one by one is the quicker
 MAX_ROUNDS = 20
@@ -66,6 +69,7 @@ class _Abreast:
         stiffness[:, 0] = unit.stiffness[0]
         converged, pending = np.zeros(k, dtype=bool), np.arange(k)
         hessians, anchors = np.empty((k, p, p)), np.empty((k, p))
+        last_sizes = np.full(k, np.inf)
         moved = np.inf  # the furthest that a fit has gone since they were measured
         for _ in range(MAX_ROUNDS):
             current = thetas[pending]
@@ -86,11 +90,14 @@ class _Abreast:
             thetas[pending] += (
                 steps / np.maximum(sizes / LONGEST_STEP, 1)[:, np.newaxis]
             )
-            if (short := sizes <= tolerance).any():
+            # While steps shrink slowly, those still to come add up to more.
+            rates = np.clip(sizes / last_sizes[pending] / BRISK, 1, 1 / BRISK)
+            last_sizes[pending] = sizes
+            if (short := sizes * rates <= tolerance).any():
                 # As for one fit, only a Hessian measured nearby can vouch for that.
                 drifts = self._distance(current - anchors[pending])
                 converged[pending] = short & (drifts <= LARGEST_DRIFT)
-            going = (sizes > tolerance) & (sizes < np.inf)
+            going = ~short & np.isfinite(sizes)
             if not going.any():
                 break
             pending, moved = pending[going], moved + sizes[going].max()

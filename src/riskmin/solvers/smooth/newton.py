@@ -26,7 +26,7 @@ FEW_STEPS = 30  # about twice what an ordinary fit takes
 # The last step moves no score f by more than this share of its yardstick, 1 + |f|.
 TOLERANCE = 1e-7
 # Once a step is this small, the rate of progress can be trusted to foretell the next.
-SETTLED = 1e-5
+SETTLED = 1e-6
 # If rounding alone can move a score by this multiple, the minimum is not located.
 LARGEST_BLUR = 1e-3
 # How many units a score may move from where the last Hessian was measured.
