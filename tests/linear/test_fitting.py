@@ -152,12 +152,23 @@ def spoilt(**methods):
             ),
             "not convex",
         ),
+        (own.PseudoHuber, "pass an instance"),
         (losses.zero_one, "'zero_one' cannot be fitted"),
     ],
 )
 def test_an_unsuitable_loss_is_refused(loss, message):
     with pytest.raises(ValueError, match=message):
         rm.fit([1, 2, 3, 4], [0, 1, 0, 1], loss)
+
+
+def test_a_kink_in_a_loss_that_claims_to_be_smooth_is_not_passed_as_a_minimum():
+    loss = spoilt(
+        __call__=lambda _, r: np.abs(r),
+        derivative=lambda _, r: np.sign(r),
+        second_derivative=lambda _, r: 0 * r,
+    )
+    with pytest.raises(rm.ConvergenceError, match="no kink"):
+        rm.fit(*sample(loss, 40, 2), loss)
 
 
 @pytest.mark.parametrize("factor", [0, 0.1, 10, 1e9])

@@ -1,7 +1,7 @@
 """From a caller's arguments to a checked problem, and the kind of fit that it gets."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from numpy.typing import ArrayLike, NDArray
@@ -79,7 +79,7 @@ def pose(
     )
     labels: dict[str, Any] = {} if classes is None else {"classes": classes}
     make_fit = partial(
-        _fit_type(loss),
+        _fit_type(type(loss)),
         model=_title(loss, penalty),
         names=data.names,
         loss=loss,
@@ -110,19 +110,20 @@ def _check_rows(
     return check_data(X, y, weights), None
 
 
-def _fit_type(loss: losses.Loss) -> type[Fit]:
+@cache
+def _fit_type(kind: type[losses.Loss]) -> type[Fit]:
     # Each model's file calls fit, so its result type can be imported only now.
     from riskmin.linear.logistic import LogisticFit
     from riskmin.linear.poisson import PoissonFit
     from riskmin.linear.softmax import SoftmaxFit
 
-    if loss == losses.log:
-        return LogisticFit
-    if isinstance(loss, losses.Poisson):
-        return PoissonFit
-    if isinstance(loss, losses.Softmax):
-        return SoftmaxFit
-    return ClassifierFit if isinstance(loss, losses.MarginLoss) else Fit
+    fit_types: dict[type, type[Fit]] = {
+        type(losses.log): LogisticFit,
+        losses.MarginLoss: ClassifierFit,
+        losses.Poisson: PoissonFit,
+        losses.Softmax: SoftmaxFit,
+    }
+    return next((fit_types[base] for base in kind.__mro__ if base in fit_types), Fit)
 
 
 def _title(loss: losses.Loss, penalty: Penalty | None) -> str:

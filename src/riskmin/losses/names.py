@@ -36,5 +36,11 @@ def by_name(loss: str | Loss) -> Loss:
         return loss
     if isinstance(loss, str) and loss in _LOSSES:
         return _LOSSES[loss]
+    if isinstance(loss, type):
+        raise ValueError(
+            f"loss is a class: pass an instance, such as {loss.__name__}()"
+        )
     names = ", ".join(map(repr, _LOSSES))
-    raise ValueError(f"loss must be one of {names} or a Loss, but is {loss!r}")
+    raise ValueError(
+        f"loss must be one of {names} or a Loss, such as Pinball(0.9), but is {loss!r}"
+    )

@@ -24,9 +24,9 @@ def standard_error(fold_errors: Array) -> Array:
         return np.asarray(fold_errors.std(axis=-1, ddof=1) / count**0.5)
 
 
-def best_index(lams: Vector, fold_errors: Matrix) -> int:
-    """Locate the λ with the least mean error; of several, the largest."""
-    return int(np.lexsort((-lams, fold_errors.mean(axis=1)))[0])
+def best_index(lams: Vector, errors: Vector) -> int:
+    """Locate the λ with the least error; of several, the largest."""
+    return int(np.lexsort((-lams, errors))[0])
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -71,12 +71,12 @@ class Curve(Result, Generic[FitType]):
     @property
     def best_lam(self) -> float:
         """The λ with the least error; of several, the largest."""
-        return float(self.lams[best_index(self.lams, self.fold_errors)])
+        return float(self.lams[best_index(self.lams, self.errors)])
 
     @property
     def one_se_lam(self) -> float:
         """The largest λ whose error is within one standard error of the least."""
-        best = best_index(self.lams, self.fold_errors)
+        best = best_index(self.lams, self.errors)
         ceiling = self.errors[best] + standard_error(self.fold_errors[best])
         return float(self.lams[self.errors <= ceiling].max(initial=self.lams[best]))
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from riskmin.errors import NarrowGridWarning, warn
-from riskmin.inputs.arrays import Array, Matrix, Seed, Vector
+from riskmin.inputs.arrays import Array, Seed, Vector
 from riskmin.inputs.data import check_lams
 from riskmin.linear.posing import pose
 from riskmin.linear.result import Fit
@@ -89,19 +89,22 @@ def fit_cv(
 
     def score(solver: Solver, lams: Vector) -> tuple[Array]:
         errors = solver.fold_errors(split, lams)
-        errors *= split.emphasis(data.weights)
+        if data.weights is not None:
+            errors *= split.emphasis(data.weights)
         return (errors,)
 
     if grid is not None:
         (errors,) = on_grid(solver, grid, score)
     else:
         grid, (errors,) = on_default_grid(solver, score)
-        if isinstance(problem.loss, ResidualLoss) and _still_falling(grid, errors):
+        can_vanish = isinstance(problem.loss, ResidualLoss)
+        if can_vanish and _still_falling(grid, errors.mean(axis=1)):
             further = grid[-1] * FURTHER
             grid = np.concatenate([grid, further])
             errors = np.vstack([errors, *score(solver, further)])
 
-    best = grid[best_index(grid, errors)]
+    means = errors.mean(axis=1)
+    best = grid[best_index(grid, means)]
     if best > 0:
         (coef,), (b,) = solver.path(np.array([best]))
         estimate = Estimate(coef, b)
@@ -109,10 +112,9 @@ def fit_cv(
         estimate = solver_for(problem.times(0)).solve()
     errors.flags.writeable = False  # so that the result need not copy it
     fit = posed.fit(estimate, penalty * best)
-    curve = Curve(lams=grid, fold_errors=errors, fit=fit, scheme=split.name)
     if lams is not None:
-        _warn_if_narrow(curve)
-    return curve
+        _warn_if_narrow(grid, means, best, fit)
+    return Curve(lams=grid, fold_errors=errors, fit=fit, scheme=split.name)
 
 
 def _require_every_class(y: Vector, classes: NDArray[Any], split: Folds) -> None:
@@ -128,27 +130,26 @@ def _require_every_class(y: Vector, classes: NDArray[Any], split: Folds) -> None
                 )
 
 
-def _still_falling(lams: Vector, fold_errors: Matrix) -> bool:
+def _still_falling(lams: Vector, errors: Vector) -> bool:
     """Tell whether the error is least at the end of a decreasing grid, and by much."""
-    if len(lams) < 2 or best_index(lams, fold_errors) < len(lams) - 1:
+    if len(lams) < 2 or best_index(lams, errors) < len(lams) - 1:
         return False
-    before, last = fold_errors[-2:].mean(axis=1)
-    return bool(last < STILL_FALLING * before)
+    return bool(errors[-1] < STILL_FALLING * errors[-2])
 
 
-def _warn_if_narrow(curve: Curve[Fit]) -> None:
+def _warn_if_narrow(lams: Vector, errors: Vector, best: float, fit: Fit) -> None:
     """Warn if the best λ ends the grid, and going on could change the fit."""
-    lams, first = np.unique(curve.lams, return_index=True)
-    errors, best = curve.errors[first], curve.best_lam
-    if len(lams) < 3:  # of two values, one has to win
-        return
-    if best == lams[0] > 0:
-        end, remedy, (least, next_least) = "smallest", "smaller", errors[:2]
-    elif best == lams[-1] and curve.fit.coef.any():
-        end, remedy, (next_least, least) = "largest", "larger", errors[-2:]
+    if best == lams.min() > 0:
+        end, remedy = "smallest", "smaller"
+    elif best == lams.max() and fit.coef.any():
+        end, remedy = "largest", "larger"
     else:
         return
-    if next_least - least > SAME_ERROR * abs(least):
+    others = errors[lams != best]
+    # Of two values one has to win, which says nothing of the grid.
+    if len(set(lams)) > 2 and others.min() - errors.min() > SAME_ERROR * abs(
+        errors.min()
+    ):
         warn(
             f"The best of the lams given is the {end}, {best:g}, and the error is "
             f"still falling there. Add {remedy} values, or leave lams out.",

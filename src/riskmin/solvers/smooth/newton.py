@@ -146,20 +146,21 @@ def _descend(
         if not math.isfinite(size):
             break
 
-        if size <= tolerance:
+        is_settled = size <= SETTLED and size * size <= tolerance * last_size
+        if size <= tolerance or (is_settled and blur is None and not is_damped):
             if not _vouches(curvature, point):
                 curvature, age = measure(model, objective, point.scores, size), 0
                 continue
-            if blur is not None and (blur > LARGEST_BLUR * scale).any():
-                break
+            if blur is not None:
+                if (blur > LARGEST_BLUR * scale).any():
+                    break
+                return Descent(trial.theta, trial, curvature)
+            if not is_damped and (age or size > tolerance):
+                # Coast: one more step needs no reading of the rows, and gains a digit.
+                curvature.learn(step, trial.risk_gradient - point.risk_gradient)
+                return Descent(trial.theta + curvature.step(trial), trial, curvature)
             if not is_damped or tolerance > TOLERANCE or objective.is_stationary(trial):
                 return Descent(trial.theta, trial, curvature)
-
-        nearly = size <= SETTLED and size * size <= tolerance * last_size
-        if nearly and not is_damped and blur is None and _vouches(curvature, point):
-            # The next step would pass the test, so take it without reading the rows.
-            curvature.learn(step, trial.risk_gradient - point.risk_gradient)
-            return Descent(trial.theta + curvature.step(trial), trial, curvature)
 
         length = step_length(objective, point, step, trial, change)
         if length == 0 and not age:

@@ -73,8 +73,10 @@ class Objective:
             pull = np.copysign(self.prices, point.theta)
             gradient += np.where(point.theta, pull, balancing)
         slopes = risk.slopes(scores)
-        nudged = scores + SCORE_ROUNDING * risk.yardsticks(scores)
-        doubt = BALANCE * np.abs(slopes) + np.abs(risk.slopes(nudged) - slopes)
+        # What rounding a score does to its slope. The jump at a kink is no such excuse.
+        nudges = SCORE_ROUNDING * risk.yardsticks(scores)
+        seen = np.abs(risk.slopes(scores + nudges) - slopes)
+        doubt = BALANCE * np.abs(slopes) + np.minimum(seen, risk.bends(scores) * nudges)
         return bool((np.abs(gradient) <= risk.gross(doubt)).all())
 
     def sample(self, stride: int) -> "Objective":

@@ -18,6 +18,7 @@ from riskmin.solvers.smooth.objective import Objective, Point
 WORTH_ENTERING = 1 + 1e-10
 # The search cannot cycle but through rounding. It stops after this many turns a weight.
 MAX_TURNS = 10
+FEW_WEIGHTS = 64  # up to here, a factorisation costs less than the steps it saves
 
 
 class ProximalCurvature(Curvature):
@@ -29,37 +30,42 @@ class ProximalCurvature(Curvature):
         self._factored: tuple[bytes, Matrix] | None = None
 
     def learn(self, step: Vector, change: Vector) -> None:
-        """Keep H as it is, and so its factor."""
+        """Correct H by the BFGS formula, if it is small enough to factorise again."""
+        if len(step) > FEW_WEIGHTS:
+            return
+        seen, expected = change + self.objective.stiffness * step, self.H.dot(step)
+        bend, expected_bend = step.dot(seen), step.dot(expected)
+        if bend > 0 and expected_bend > 0:  # they are, but for rounding
+            self.H += np.outer(seen, seen / bend)
+            self.H -= np.outer(expected, expected / expected_bend)
+            self._factored = None
 
     def step(self, point: Point) -> Vector:
         """Return the step to the minimum of the model plus the ℓ1 penalty."""
         prices, theta = self.objective.prices, point.theta
         assert prices is not None
         gradient = pulls = self.objective.gradient(point)
-        signs, unpriced = np.sign(theta), prices == 0
-        step, limits = np.zeros(len(theta)), WORTH_ENTERING * prices
+        unpriced, step = prices == 0, np.zeros(len(theta))
+        signs, limits = np.sign(theta) * ~unpriced, WORTH_ENTERING * prices
+        is_best_for_signs = False
         for turn in range(MAX_TURNS * len(theta)):
-            # Free the weights at zero that are worth their price.
-            entering = (np.abs(pulls) > limits) & (signs == 0) & ~unpriced
-            if turn and not entering.any():
-                break
-            signs[entering] = -np.sign(pulls[entering])
-            signs[unpriced] = 0
-            # Head for the minimum under these signs, dropping what reaches zero first.
-            while True:
-                (free,) = np.logical_or(signs, unpriced).nonzero()
-                move = self._solve(free, -(pulls + prices * signs)[free])
-                weights = (theta + step)[free]
-                (crossing,) = ((weights + move) * signs[free] < 0).nonzero()
-                if not crossing.size:
-                    step[free] += move
-                    pulls = gradient + self.H.dot(step)
-                    break
-                shares = -weights[crossing] / move[crossing]
-                dropped = free[crossing[shares == shares.min()]]
-                step[free] += shares.min() * move
-                step[dropped], signs[dropped] = -theta[dropped], 0
-                pulls = gradient + self.H.dot(step)
+            if is_best_for_signs or not turn:
+                # Free the weights at zero that are worth their price.
+                entering = (np.abs(pulls) > limits) & (signs == 0) & ~unpriced
+                if is_best_for_signs and not entering.any():
+                    return step
+                signs[entering] = -np.sign(pulls[entering])
+            # Head for the minimum under these signs, but stop if a weight reaches zero.
+            (free,) = np.logical_or(signs, unpriced).nonzero()
+            move = self._solve(free, -(pulls + prices * signs)[free])
+            weights = (theta + step)[free]
+            (crossing,) = ((weights + move) * signs[free] < 0).nonzero()
+            is_best_for_signs = not crossing.size
+            shares = -weights[crossing] / move[crossing]
+            step[free] += (share := shares.min(initial=1.0)) * move
+            dropped = free[crossing[shares == share]]
+            step[dropped], signs[dropped] = -theta[dropped], 0
+            pulls = gradient + self.H.dot(step)
         return step
 
     def _solve(self, free: Indices, right: Vector) -> Vector:

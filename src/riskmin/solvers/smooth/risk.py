@@ -79,8 +79,9 @@ class Risk:
 
     def typical_curvature(self) -> float:
         """Return the rough size of the loss's curvature, to scale a grid of λ."""
-        scores = self.scores(self.start())
-        return float(np.average(self._bends(scores, 1.0), weights=self.weights))
+        bends = self.bends(self.scores(self.start()), damping=1.0)
+        total = len(self.y) if self.weights is None else self.weights.sum()
+        return float(bends.sum() / total) or 1.0
 
     def scores(self, theta: Vector) -> Array:
         """Return Aθ + offset."""
@@ -132,21 +133,20 @@ class Risk:
 
     def hessian_roots(self, scores: Array, damping: float = 0.0) -> Iterator[Matrix]:
         """Yield, in blocks, the rows of a matrix B with BᵀB equal to the Hessian."""
-        bends = self._bends(scores, damping)
-        roots = np.sqrt(bends if self.weights is None else bends * self.weights)
+        roots = np.sqrt(self.bends(scores, damping))
         for run, rows in self.blocks:
             yield rows * roots[..., run, np.newaxis]
 
-    def _bends(self, scores: Array, damping: float) -> Vector:
-        """Return each row's curvature, and with damping, some even where it has none.
+    def bends(self, scores: Array, damping: float = 0.0) -> Vector:
+        """Return sᵢ·∂²L/∂f² for each row; with damping, some even where there is none.
 
         A damping of 1 adds about the weight that reweighted least squares would give.
         """
         bends = self.loss.curvature(self.y, scores)
-        if not damping:
-            return bends
-        pulls = np.abs(self.loss.slope(self.y, scores))
-        return np.maximum(bends, 0) + damping * pulls / self.yardsticks(scores)
+        if damping:
+            pulls = np.abs(self.loss.slope(self.y, scores))
+            bends = np.maximum(bends, 0) + damping * pulls / self.yardsticks(scores)
+        return bends if self.weights is None else bends * self.weights
 
     def sample(self, stride: int) -> Self:
         """Keep one row in every ``stride``."""

@@ -162,7 +162,7 @@ class ProximalNewton(PathSolver):
         if theta is None:
             refuse_if_separated(self.problem, self._risk, point.scores, lam)
             raise failure(self.problem)
-        return point if theta is point.theta else objective.at(theta)
+        return point._replace(theta=theta)
 
 
 def _extrapolate(trail: list[Landmark], lam: float) -> Vector:
