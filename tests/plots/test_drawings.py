@@ -71,3 +71,16 @@ def test_bias_variance_draws_three_terms_under_their_sum(ax):
     plots.bias_variance(ax, [1, 3], terms)
     total, *parts = (line.get_ydata() for line in ax.lines)
     assert total == pytest.approx(np.sum(parts, axis=0))
+
+
+def test_a_softmax_path_has_a_line_for_each_class_and_column(ax):
+    X = pd.DataFrame({"size": [1, 2, 3, 4, 5, 6]})
+    path = rm.fit_path(X, list("aabbcc"), "softmax", rm.penalties.L2(), [10, 1])
+    plots.coefficient_path(ax, path, scale=[2])
+    labels = [text.get_text() for text in ax.get_legend().get_texts()]
+    drawn = {
+        label: line.get_ydata()
+        for label, line in zip(labels, ax.lines[1:], strict=True)
+    }
+    assert drawn.keys() == {"a: size", "b: size", "c: size"}
+    assert sorted(drawn["c: size"]) == pytest.approx(2 * path.coefs[:, 2, 0])

@@ -10,6 +10,7 @@ from riskmin.generalization import Decomposition, LearningCurve
 from riskmin.inputs.arrays import Indices, Matrix, Vector, as_vector
 from riskmin.inputs.frames import column_labels
 from riskmin.linear.result import Fit, Path
+from riskmin.linear.softmax import SoftmaxFit
 from riskmin.plots.style import BLUE, GOLD, GREEN, GREY, INK, ORANGE, PURPLE, SKY
 from riskmin.validation.curve import Curve
 
@@ -50,6 +51,10 @@ def coefficient_path(ax: Axes, path: Path, *, scale: ArrayLike | None = None) ->
     lams, weights = path.lams[order], path.coefs[order]
     if scale is not None:
         weights = weights * as_vector(scale, "scale")
+    names = column_labels(path.names, weights.shape[-1])
+    if isinstance(first := path[0], SoftmaxFit):  # a line for each class and column
+        names = tuple(f"{label}: {name}" for label in first.classes for name in names)
+        weights = weights.reshape(len(lams), -1)
     by_size = largest_first(weights)
     named, others = by_size[: len(NAMED_LINES)], by_size[len(NAMED_LINES) :]
 
@@ -60,7 +65,6 @@ def coefficient_path(ax: Axes, path: Path, *, scale: ArrayLike | None = None) ->
         ax.plot(lams, weights[:, j], color=color, linestyle=dashes)[0]
         for j, (color, dashes) in zip(named, NAMED_LINES, strict=False)
     ]
-    names = column_labels(path.names, weights.shape[1])
     legend = ax.legend(lines, [""] * len(lines), loc="best", fontsize=10.5)
     for text, j in zip(legend.get_texts(), named, strict=True):
         # Set afterwards: a name is text, even with dollar signs or a leading "_".
