@@ -58,8 +58,10 @@ def fit(
     ------
     NoMinimumError
         If the loss falls for ever as the weights grow, as when classes are separated.
+    ValueError
+        If a loss of your own is not convex, or its derivative is not its slope.
     ConvergenceError
-        If the weights fail the conditions for a minimum, which every fit is tested on.
+        If no minimum could be verified.
 
     Warns
     -----

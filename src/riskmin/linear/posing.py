@@ -97,17 +97,16 @@ def _check_rows(
     offset: ArrayLike | None,
 ) -> tuple[Data, NDArray[Any] | None]:
     """Read y as the loss requires: as counts, labels or numbers."""
-    if isinstance(loss, losses.Poisson):
-        data = check_data(X, y, weights, offset)
-        require_counts(data.y)
-        return data, None
-    if offset is not None:
+    if offset is not None and not isinstance(loss, losses.Poisson):
         raise ValueError(f"offset needs the loss 'poisson', not {loss.name!r}")
     if isinstance(loss, losses.MarginLoss):
         return check_labelled_data(X, y, weights)
     if isinstance(loss, losses.Softmax):
         return check_class_data(X, y, weights)
-    return check_data(X, y, weights), None
+    data = check_data(X, y, weights, offset)
+    if isinstance(loss, losses.Poisson):
+        require_counts(data.y)
+    return data, None
 
 
 @cache

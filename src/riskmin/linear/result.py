@@ -21,11 +21,12 @@ class Result(Tabular):
     """An immutable result: it keeps read-only copies of its arrays."""
 
     def __post_init__(self) -> None:
-        for name, value in vars(self).items():
-            if isinstance(value, np.ndarray):
-                object.__setattr__(self, name, read_only(value))
-            elif isinstance(value, np.generic):
-                object.__setattr__(self, name, value.item())
+        fields = vars(self)
+        for name, value in fields.items():
+            if isinstance(value, (np.ndarray, np.generic)):
+                fields[name] = (
+                    read_only(np.asarray(value)) if value.ndim else value.item()
+                )
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)

@@ -7,10 +7,10 @@ from riskmin.numerics.row_space import RowSpace, row_space
 from riskmin.solvers.base import Estimate, PathSolver
 from riskmin.solvers.smooth.abreast import propose_path
 from riskmin.solvers.smooth.classes import ClassRisk
-from riskmin.solvers.smooth.common import failure, make_risk, refuse_if_separated
 from riskmin.solvers.smooth.curvature import ClassCurvature, Curvature, FullCurvature
 from riskmin.solvers.smooth.newton import Descent, minimise
 from riskmin.solvers.smooth.objective import Objective
+from riskmin.solvers.smooth.problems import failure, make_risk, refuse_if_separated
 from riskmin.solvers.smooth.risk import Risk
 
 GRID_SIZE = 50
@@ -24,7 +24,7 @@ MANY_WEIGHTS = 400
 
 
 class Newton(PathSolver):
-    """Newton's method, in the span of the rows. Each λ starts from the one before."""
+    """Newton's method, in the span of the rows. The λ go abreast, or in turn."""
 
     def default_lams(self) -> Vector:
         """Run from above the risk's whole curvature to far below one row's share."""
@@ -58,7 +58,7 @@ class Newton(PathSolver):
         problem, design = self.problem, self.problem.design
         space = row_space(design, problem.penalty.l2)
         risk = make_risk(problem, space.matrix)
-        theta, _, curvature = self._minimise(risk, 1.0, None)
+        theta = self._minimise(risk, 1.0, None).minimiser
         assert theta is not None
         coef, b = _restore(space, risk, theta)
         if problem.penalty.l2:
@@ -66,21 +66,11 @@ class Newton(PathSolver):
         dependence = None if space.independent else design.dependence
         if not problem.loss.is_likelihood:
             return Estimate(coef, b, dependence=dependence)
-
-        # The covariance of θ is H⁻¹ = R⁻¹R⁻ᵀ, and each column of R⁻¹ maps as θ does.
-        scores = risk.scores(theta)
-        exact = FullCurvature(curvature.objective, scores, risk.hessian(scores))
-        coef_roots, b_roots = _restore(space, risk, exact.inverse_root().T)
-        stderr = np.linalg.norm(coef_roots, axis=0)
-        b_stderr = np.hypot.reduce(b_roots, axis=0, initial=0)
-        if dependence is not None:
-            stderr[..., design.undetermined[1:]] = np.nan
-            b_stderr = b_stderr * (np.nan if design.undetermined[0] else 1)
-        return Estimate(
-            coef, b, stderr, b_stderr if problem.intercept else None, dependence
-        )
+        stderr, b_stderr = _standard_errors(space, risk, theta)
+        return Estimate(coef, b, stderr, b_stderr, dependence)
 
     def _minimise(self, risk: Risk, lam: float, nearby: Descent | None) -> Descent:
+        """Try the quickest model first, and explain a failure if there is a reason."""
         objective = Objective(risk, 0.0, lam * self.problem.penalty.l2)
         attempts: list[tuple[type[Curvature], bool]] = [(FullCurvature, True)]
         if not objective.l2:
@@ -107,6 +97,23 @@ def _may_hide_pull(descent: Descent) -> bool:
     is_damped = not curvature.objective.risk.loss.is_likelihood
     extent = float(max(scores.max(), 0) - min(scores.min(), 0))
     return curvature.delicate or is_damped or extent > UNDERFLOW
+
+
+def _standard_errors(
+    space: RowSpace, risk: Risk, theta: Vector
+) -> tuple[Array, Array | None]:
+    """Read the standard errors of w and b off the inverse Hessian, as R's glm does."""
+    design, scores = space.design, risk.scores(theta)
+    curvature = FullCurvature(Objective(risk, 0.0, 0.0), scores, risk.hessian(scores))
+    # The covariance of θ is H⁻¹ = R⁻¹R⁻ᵀ, and each column of R⁻¹ maps as θ does.
+    coef_roots, b_roots = _restore(space, risk, curvature.inverse_root().T)
+    stderr = np.linalg.norm(coef_roots, axis=0)
+    b_stderr = np.hypot.reduce(b_roots, axis=0, initial=0)
+    if not space.independent:
+        undetermined = design.undetermined
+        stderr[..., undetermined[1:]] = np.nan
+        b_stderr = b_stderr * (np.nan if undetermined[0] else 1)
+    return stderr, b_stderr if design.intercept else None
 
 
 def _restore(space: RowSpace, risk: Risk, theta: Array) -> tuple[Array, Array]:

@@ -38,9 +38,10 @@ class ResidualRisk(Risk):
         spread = typical_size(self.scores(self.start()))
         return max(LEAST_RESIDUAL * spread, SMALLEST * LEAST_RESIDUAL)
 
-    def unit(self, scores: Array) -> float:
-        """Return the typical size of a residual, since the scores have y's units."""
-        return max(float(middle(np.abs(scores))), self._least_unit)
+    def yardsticks(self, scores: Array) -> Array:
+        """Add a typical residual in place of 1, since the scores have y's units."""
+        sizes = np.abs(scores)
+        return sizes + max(float(middle(sizes)), self._least_unit)
 
 
 class Gains(NamedTuple):

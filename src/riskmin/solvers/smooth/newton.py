@@ -27,9 +27,11 @@ FEW_STEPS = 30  # about twice what an ordinary fit takes
 TOLERANCE = 1e-7
 # Once a step is this small, the rate of progress can be trusted to foretell the next.
 SETTLED = 1e-6
+NEEDLESS = 1e-11  # and a next step foretold to be this small is not worth taking
 # If rounding alone can move a score by this multiple, the minimum is not located.
 LARGEST_BLUR = 1e-3
-# How many units a score may move from where the last Hessian was measured.
+# Moving a score by δ changes a likelihood's curvature by about exp(δ) at most. So only
+# a Hessian measured within this distance can vouch for a short step.
 LARGEST_DRIFT = 3.0
 # The damping is the size of the latest step, but at least this and at most 1.
 LEAST_DAMPING = 1e-10
@@ -129,10 +131,15 @@ def _starts(
 def _descend(
     point: Point, curvature: Curvature, tolerance: float, max_steps: int
 ) -> Descent:
-    """Take steps until the next would hardly move a score."""
+    """Take steps until the next would hardly move a score.
+
+    Each turn proposes a step, measures it, stops if it is short enough, finds how far
+    to follow it, and then renews or corrects the model.
+    """
     objective, model = curvature.objective, type(curvature)
     risk, unpenalised = objective.risk, not (objective.l1 or objective.l2)
     is_damped, p = not risk.loss.is_likelihood, len(point.theta)
+    is_rough = tolerance > TOLERANCE
     is_cheap = len(risk.y) * p * p < CHEAP_HESSIAN
     age, last_size = 0, math.nan  # the steps taken with this Hessian, and the last
     for count in progress(range(max_steps), "Newton steps", capped=True):
@@ -146,21 +153,23 @@ def _descend(
         if not math.isfinite(size):
             break
 
-        is_settled = size <= SETTLED and size * size <= tolerance * last_size
-        if size <= tolerance or (is_settled and blur is None and not is_damped):
-            if not _vouches(curvature, point):
-                curvature, age = measure(model, objective, point.scores, size), 0
-                continue
-            if blur is not None:
-                if (blur > LARGEST_BLUR * scale).any():
-                    break
+        if is_damped:
+            # A damped step is short by design, so the gradient has the last word.
+            if size <= tolerance and (is_rough or objective.is_stationary(trial)):
                 return Descent(trial.theta, trial, curvature)
-            if not is_damped and (age or size > tolerance):
-                # Coast: one more step needs no reading of the rows, and gains a digit.
+        elif _is_last(size, last_size, tolerance) and (
+            blur is None or size <= tolerance
+        ):
+            if np.abs(point.scores - curvature.scores).max() > LARGEST_DRIFT:
+                curvature, age = measure(model, objective, point.scores), 0
+                continue
+            if blur is not None and (blur > LARGEST_BLUR * scale).any():
+                break
+            if blur is None and size**2 > NEEDLESS * last_size:
+                # One more step needs no reading of the rows, and gains a digit or so.
                 curvature.learn(step, trial.risk_gradient - point.risk_gradient)
                 return Descent(trial.theta + curvature.step(trial), trial, curvature)
-            if not is_damped or tolerance > TOLERANCE or objective.is_stationary(trial):
-                return Descent(trial.theta, trial, curvature)
+            return Descent(trial.theta, trial, curvature)
 
         length = step_length(objective, point, step, trial, change)
         if length == 0 and not age:
@@ -183,10 +192,6 @@ def _descend(
     return Descent(None, point, curvature)
 
 
-def _vouches(curvature: Curvature, point: Point) -> bool:
-    """Tell whether the Hessian was measured near enough to vouch for a short step.
-
-    Moving a score by δ changes a likelihood's curvature by about exp(δ) at most.
-    """
-    unit = curvature.objective.risk.unit(point.scores)
-    return bool(np.abs(point.scores - curvature.scores).max() <= LARGEST_DRIFT * unit)
+def _is_last(size: float, last_size: float, tolerance: float) -> bool:
+    """Tell whether this step is short enough, or at this rate the next will be."""
+    return size <= tolerance or (size <= SETTLED and size**2 <= tolerance * last_size)

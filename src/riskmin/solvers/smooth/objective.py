@@ -59,7 +59,7 @@ class Objective:
 
     def penalty_slope(self, theta: Vector, step: Vector, *, arriving: bool) -> float:
         """Return the penalty's slope along a step, on arriving at θ or on leaving."""
-        slope = float((self.stiffness * theta).dot(step))
+        slope = float((self.stiffness * theta).dot(step)) if self.l2 else 0.0
         if self.prices is not None:
             sides = np.where(theta, theta, -step if arriving else step)
             slope += float(np.copysign(self.prices, sides).dot(step))

@@ -13,6 +13,11 @@ from riskmin.losses import Loss
 BLOCK_ROWS = 4096  # with fewer, the calls cost more than staying in the cache saves
 
 
+def _gram(rows: Array) -> Array:
+    """Return BᵀB for one matrix B, by the quicker call, or for each of a stack."""
+    return rows.T.dot(rows) if rows.ndim == 2 else rows.mT @ rows
+
+
 @dataclass(eq=False)
 class Risk:
     """Σ sᵢ·loss(yᵢ, fᵢ), where the scores are f = Aθ + offset.
@@ -69,13 +74,9 @@ class Risk:
         """Guess how many of Newton's first steps reach the minimum, from gᵀH⁻¹g."""
         return 1.0
 
-    def unit(self, scores: Array) -> float:
-        """Return a change of score that alters the loss's shape noticeably."""
-        return 1.0
-
     def yardsticks(self, scores: Array) -> Array:
         """Return the size beside which a change in each score is judged."""
-        return np.abs(scores) + self.unit(scores)
+        return 1 + np.abs(scores)
 
     def typical_curvature(self) -> float:
         """Return the rough size of the loss's curvature, to scale a grid of λ."""
@@ -129,7 +130,7 @@ class Risk:
     def hessian(self, scores: Array, damping: float = 0.0) -> Matrix:
         """Return Σ sᵢ·(∂²L/∂f²)·aᵢaᵢᵀ."""
         roots = self.hessian_roots(scores, damping)
-        return np.asarray(reduce(np.add, (rows.mT @ rows for rows in roots)))
+        return reduce(np.add, map(_gram, roots))
 
     def hessian_roots(self, scores: Array, damping: float = 0.0) -> Iterator[Matrix]:
         """Yield, in blocks, the rows of a matrix B with BᵀB equal to the Hessian."""

@@ -15,9 +15,9 @@ from riskmin.inputs.arrays import Array, Vector
 from riskmin.solvers.base import PathSolver
 from riskmin.solvers.smooth.abreast import propose_path
 from riskmin.solvers.smooth.classes import ClassRisk
-from riskmin.solvers.smooth.common import failure, make_risk, refuse_if_separated
 from riskmin.solvers.smooth.newton import NEAR, TOLERANCE, measure, minimise
 from riskmin.solvers.smooth.objective import Objective, Point
+from riskmin.solvers.smooth.problems import failure, make_risk, refuse_if_separated
 from riskmin.solvers.smooth.proximal import WORTH_ENTERING, ProximalCurvature
 from riskmin.solvers.smooth.risk import Risk
 

@@ -1,4 +1,4 @@
-"""What the two smooth solvers share: the risk of a problem, and why a fit may fail."""
+"""From a problem to its risk, and from a failed fit to its explanation."""
 
 from dataclasses import replace
 
@@ -20,6 +20,9 @@ FAR_MARGIN = np.array([30.0])
 def make_risk(problem: Problem, A: Matrix) -> Risk:
     """Set up the problem's risk on the rows (1, xᵢ), by its kind of target."""
     loss, y, weights = problem.loss, problem.data.y, problem.data.weights
+    if isinstance(loss, losses.MarginLoss):
+        is_open = loss.is_likelihood or loss.derivative(FAR_MARGIN)[0] < 0
+        return (MarginRisk if is_open else Risk)(loss, A, y, weights)
     if isinstance(loss, losses.ResidualLoss):
         return ResidualRisk(loss, A, np.zeros(len(y)), weights, -y)
     if isinstance(loss, losses.Poisson):
@@ -37,10 +40,6 @@ def make_risk(problem: Problem, A: Matrix) -> Risk:
             else helmert_contrasts(count)
         )
         return ClassRisk(loss, A, y, weights, C=C)
-    if isinstance(loss, losses.MarginLoss) and (
-        loss.is_likelihood or loss.derivative(FAR_MARGIN)[0] < 0
-    ):
-        return MarginRisk(loss, A, y, weights)
     return Risk(loss, A, y, weights)
 
 
