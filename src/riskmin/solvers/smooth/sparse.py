@@ -1,8 +1,9 @@
 """The solver for a smooth loss with an ℓ1 or elastic-net penalty.
 
 Most weights are zero, so each fit is made on a working set of columns, and then checked
-on all the rest. The set comes from the sequential strong rule (Tibshirani and others,
-2012, "Strong rules for discarding predictors in lasso-type problems").
+on all the rest. The set is foreseen by extending the gradient along the path, in the
+spirit of Tibshirani and others (2012, "Strong rules for discarding predictors in
+lasso-type problems").
 """
 
 import math
@@ -32,7 +33,7 @@ MAX_WAYPOINTS = 50
 WAYPOINT_TOLERANCE = 1e-2
 MEMORY = 3  # the fits through which the path is extended to guess the next
 FURTHEST = 2.0  # times their spacing, beyond which it is not extended
-LOWEST_BAR = 0.9  # of the price: after a long stride the strong rule admits too many
+LIKELY = 0.99  # a column whose foreseen pull is this share of its price is tried
 
 
 class Landmark(NamedTuple):
@@ -126,9 +127,9 @@ class ProximalNewton(PathSolver):
 
     def _advance(self, trail: list[Landmark], lam: float, tolerance: float) -> Landmark:
         """Fit at the next λ, adding columns to the working set until none is missed."""
-        risk, last = self._risk, trail[-1]
+        risk = self._risk
         l1, l2 = lam * self.problem.penalty.l1, lam * self.problem.penalty.l2
-        theta = _extrapolate(trail[-MEMORY:], lam)
+        theta, gradient = _extrapolate(trail[-MEMORY:], lam)
         if self._is_narrow:
             guess = None if len(trail) == 1 else theta
             return Landmark(
@@ -136,8 +137,7 @@ class ProximalNewton(PathSolver):
             )
 
         table = theta.reshape(-1, risk.shape[-1])  # a view, with a column for each of A
-        bar = l1 * max(2 - last.lam / lam, LOWEST_BAR)
-        working = table.any(axis=0) | (self._pulls(last.point.risk_gradient) >= bar)
+        working = table.any(axis=0) | (self._pulls(gradient) >= LIKELY * l1)
         while True:
             (columns,) = working.nonzero()
             objective = Objective(risk.on_columns(columns), l1, l2)
@@ -165,12 +165,14 @@ class ProximalNewton(PathSolver):
         return point._replace(theta=theta)
 
 
-def _extrapolate(trail: list[Landmark], lam: float) -> Vector:
-    """Guess θ from a polynomial in log λ through the latest fits, keeping signs."""
-    last = trail[-1].point.theta
+def _extrapolate(trail: list[Landmark], lam: float) -> tuple[Vector, Vector]:
+    """Guess θ and the risk's gradient, by polynomials in log λ through some fits."""
+    last = trail[-1].point
     times = [math.log(landmark.lam) - math.log(lam) for landmark in trail]
     if len(trail) < 2 or times[-1] > FURTHEST * -np.diff(times).max():
-        return last.copy()
+        return last.theta.copy(), last.risk_gradient
     shares = [math.prod(u / (u - t) for u in times if u != t) for t in times]
-    guess = np.dot(shares, [landmark.point.theta for landmark in trail])
-    return np.where(guess * last > 0, guess, 0.0)
+    theta = np.dot(shares, [landmark.point.theta for landmark in trail])
+    gradient = np.dot(shares, [landmark.point.risk_gradient for landmark in trail])
+    # A weight that would pass through zero is more likely to stay there.
+    return np.where(theta * last.theta > 0, theta, 0.0), gradient
