@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from riskmin.equations import EquationError
-from riskmin.equations.corruption import (
+from riskmin.equations.pages.corruption import (
     Fate,
     corrupt_page,
     corruptions,

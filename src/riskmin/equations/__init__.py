@@ -4,7 +4,7 @@ This is a tool for the course's authors, not public API. It needs Lark and mpmat
 """
 
 from riskmin.equations.errors import EquationError
-from riskmin.equations.report import PageReport, Status, check_page
-from riskmin.equations.setting import Setting
+from riskmin.equations.pages.report import PageReport, Status, check_page
+from riskmin.equations.settings.setting import Setting
 
 __all__ = ["EquationError", "PageReport", "Setting", "Status", "check_page"]

@@ -8,9 +8,9 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from riskmin.equations.corruption import Fate, corrupt_page
 from riskmin.equations.errors import EquationError
-from riskmin.equations.report import check_page
+from riskmin.equations.pages.corruption import Fate, corrupt_page
+from riskmin.equations.pages.report import check_page
 
 
 def _run(page: Path, *, corrupt: bool) -> Counter[str] | EquationError:

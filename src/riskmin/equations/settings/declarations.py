@@ -9,10 +9,10 @@ from decimal import Decimal
 from functools import partial
 from typing import Any, TypeAlias
 
-from riskmin.equations import draws
 from riskmin.equations.errors import RefusalError
 from riskmin.equations.evaluation import entries, values
 from riskmin.equations.evaluation.values import Value
+from riskmin.equations.settings import draws
 from riskmin.equations.syntax.parser import parse_display, parse_list
 from riskmin.equations.syntax.tree import Node
 

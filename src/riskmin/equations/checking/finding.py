@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 
+from riskmin.equations.checking.marks import Marks, Source
+from riskmin.equations.checking.trials import Trial
 from riskmin.equations.errors import FaultError
 from riskmin.equations.evaluation.entries import Definition, Entry
 from riskmin.equations.evaluation.scope import Reads
-from riskmin.equations.page import Marks, Source
-from riskmin.equations.setting import Setting
-from riskmin.equations.trials import Trial
+from riskmin.equations.settings.setting import Setting
 
 
 @dataclass

@@ -1,8 +1,8 @@
 """What the mark beside a display tells the reader."""
 
+from riskmin.equations.checking.finding import Finding
+from riskmin.equations.checking.trials import CounterexampleError
 from riskmin.equations.evaluation.scope import Trait
-from riskmin.equations.finding import Finding
-from riskmin.equations.trials import CounterexampleError
 
 
 def _counted(count: int, noun: str) -> str:

@@ -4,9 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 
-from riskmin.equations import messages
-from riskmin.equations.claims import Link
-from riskmin.equations.comparison import Comparison, Outcome, compare, is_logical
+from riskmin.equations.checking import messages
+from riskmin.equations.checking.claims import Link
+from riskmin.equations.checking.comparison import (
+    Comparison,
+    Outcome,
+    compare,
+    is_logical,
+)
+from riskmin.equations.checking.instances import Instances
 from riskmin.equations.errors import (
     FaultError,
     MismatchError,
@@ -17,7 +23,6 @@ from riskmin.equations.evaluation import conditions, entries, names, relations
 from riskmin.equations.evaluation.compiler import Compiler
 from riskmin.equations.evaluation.namespace import Namespace
 from riskmin.equations.evaluation.scope import Instance, Reads, Run, Scope, Trait
-from riskmin.equations.instances import Instances
 from riskmin.equations.syntax.tree import Node
 
 # Numbers of ordinary instances and of edge instances. An equality that holds to 25

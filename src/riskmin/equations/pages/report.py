@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-from riskmin.equations import explanation
-from riskmin.equations.checker import Checker
+from riskmin.equations.checking.checker import Checker
+from riskmin.equations.checking.finding import Finding
+from riskmin.equations.checking.marks import Source
 from riskmin.equations.errors import EquationError, FaultError, MismatchError
 from riskmin.equations.evaluation.entries import Binding, Entry
-from riskmin.equations.finding import Finding
-from riskmin.equations.page import Source, read_displays
-from riskmin.equations.setting import load_settings
+from riskmin.equations.pages import explanation
+from riskmin.equations.pages.displays import read_displays
+from riskmin.equations.settings.setting import load_settings
 
 LEAST_CHECKED = 0.9
 

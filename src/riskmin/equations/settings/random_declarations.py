@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from riskmin.equations.declarations import Declarations, Latex, listed, one
 from riskmin.equations.evaluation import entries
+from riskmin.equations.settings.declarations import Declarations, Latex, listed, one
 from riskmin.equations.syntax.parser import parse_list
 
 

@@ -4,7 +4,15 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
-from riskmin.equations.claims import Claims, Link, claims_of
+from riskmin.equations.checking.claims import Claims, Link, claims_of
+from riskmin.equations.checking.finding import Finding
+from riskmin.equations.checking.instances import Instances
+from riskmin.equations.checking.marks import Marks, Source, read_marks
+from riskmin.equations.checking.trials import (
+    CounterexampleError,
+    Trial,
+    against_binding,
+)
 from riskmin.equations.errors import (
     FaultError,
     MismatchError,
@@ -15,11 +23,7 @@ from riskmin.equations.errors import (
 from riskmin.equations.evaluation import meanings
 from riskmin.equations.evaluation.entries import Binding, Definition, Entry
 from riskmin.equations.evaluation.namespace import Namespace
-from riskmin.equations.finding import Finding
-from riskmin.equations.instances import Instances
-from riskmin.equations.page import Marks, Source, read_marks
-from riskmin.equations.setting import Setting
-from riskmin.equations.trials import CounterexampleError, Trial, against_binding
+from riskmin.equations.settings.setting import Setting
 
 
 @contextmanager

@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
-from riskmin.equations.claims import Link
+from riskmin.equations.checking.claims import Link
+from riskmin.equations.checking.instances import Instances
 from riskmin.equations.errors import RefusalError
 from riskmin.equations.evaluation import conditions, matrices, names, relations, values
 from riskmin.equations.evaluation.compiler import Compiler
 from riskmin.equations.evaluation.scope import Run, Scope, Trait
 from riskmin.equations.evaluation.values import Value, mp
-from riskmin.equations.instances import Instances
 from riskmin.equations.syntax.parser import parse_list
 
 

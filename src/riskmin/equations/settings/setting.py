@@ -5,7 +5,7 @@ import traceback
 from pathlib import Path
 
 from riskmin.equations.errors import EquationError
-from riskmin.equations.random_declarations import RandomDeclarations
+from riskmin.equations.settings.random_declarations import RandomDeclarations
 
 
 class Setting(RandomDeclarations):

@@ -8,7 +8,8 @@ from decimal import Decimal
 from enum import StrEnum
 from pathlib import Path
 
-from riskmin.equations.checker import Checker
+from riskmin.equations.checking.checker import Checker
+from riskmin.equations.checking.finding import Finding
 from riskmin.equations.errors import (
     EquationError,
     MismatchError,
@@ -17,8 +18,12 @@ from riskmin.equations.errors import (
     UndefinedError,
 )
 from riskmin.equations.evaluation.entries import Entry
-from riskmin.equations.finding import Finding
-from riskmin.equations.report import Status, require_branches_taken, summarise, walk
+from riskmin.equations.pages.report import (
+    Status,
+    require_branches_taken,
+    summarise,
+    walk,
+)
 from riskmin.equations.syntax.brackets import closing
 from riskmin.equations.syntax.layout import bare_tokens
 from riskmin.equations.syntax.tokens import Token, scan

@@ -1,0 +1,1 @@
+"""From a display to a verdict: its claims, the instances, and the judgement."""

@@ -1,0 +1,1 @@
+"""Whole pages: finding their displays, reporting on them, and corrupting them."""

@@ -1,0 +1,1 @@
+"""What the symbols of a page stand for, and the values that they may take."""
