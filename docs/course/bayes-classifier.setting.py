@@ -1,10 +1,17 @@
+import numpy as np
+
 from riskmin.equations import Setting
 
 
 def rows_of_probabilities(rng, rows, columns):
-    # Short decimals, so that each row sums to exactly 1.
-    shares = rng.dirichlet([2] * columns, size=rows)
-    return rng.multinomial(10_000, shares) / 10_000
+    # In tenths, so that each row sums to exactly 1; and with no tie for the largest.
+    tenths = 1 + rng.multinomial(10 - columns, rng.dirichlet([1] * columns, size=rows))
+    second, first = np.sort(tenths)[:, -2:].T
+    return (
+        tenths / 10
+        if all(first > second)
+        else rows_of_probabilities(rng, rows, columns)
+    )
 
 
 main = Setting()
@@ -16,7 +23,7 @@ main.draw(
     "P",
     "M, K",
     rows_of_probabilities,
-    says="a table of class probabilities, with a row for each input",
+    says="is a table of class probabilities, with a row for each input",
 )
 main.random("x_0", r"\{1, \dots, M\}", "a_{x_0}")
 main.random("y_0", r"\{1, \dots, K\}", "P_{x_0, y_0}")
@@ -47,7 +54,7 @@ generative.draw(
     "G",
     "K, M",
     rows_of_probabilities,
-    says="a table of input probabilities, with a row for each class",
+    says="is a table of input probabilities, with a row for each class",
 )
 generative.random("y_0", r"\{1, \dots, K\}", r"\pi_{y_0}")
 generative.random("x_0", r"\{1, \dots, M\}", "G_{y_0, x_0}")
@@ -55,8 +62,8 @@ generative.let("g_k(x) := G_{k, x}")
 
 gaussians = Setting()
 gaussians.real("x")
-gaussians.real(r"\mu_0", -2, -0.2)
-gaussians.real(r"\mu_1", 0.2, 2)
+gaussians.real(r"\mu_0")
+gaussians.real(r"\mu_1", r"\mu_0")
 gaussians.positive(r"\sigma")
 gaussians.probability(r"\pi_1")
 gaussians.let(
@@ -79,7 +86,7 @@ reports.random("y", [0, 1], ["1 - p", "p"])
 reports.bind("C(q)", "riskmin.losses.bernoulli_loss", "p, q")
 
 margins = Setting()
-margins.real("m", -3, 3, edges=[0, 1])
+margins.real("m")
 margins.real("z")
 margins.probability("p")
 margins.bind(r"\ell_{\text{01}}(m)", "riskmin.losses.zero_one", "m")

@@ -22,6 +22,7 @@ def smooth_with(H):
 
 main = Setting()
 main.dimensions(n=(3, 4))
+main.index("i", "n")
 main.vector("X", "n")
 main.real("x, x_0, c")
 main.positive(r"\sigma")
@@ -48,11 +49,17 @@ main.bind(
     lambda exact, X, sigma, x0: terms(exact, through_origin, X, sigma, [x0]).variance,
 )
 
+parabola = main.variant()
+parabola.let("f(x) := x^2")
+
+rows = main.variant()
+rows.let("x_i := X_i")
+
 zero_mean = main.hypothesis("the new noise has mean zero")
 zero_mean.noise(r"\varepsilon_0", mean=0.7, sd=r"\sigma")
 
 smoother = main.variant("the learner multiplies the targets by any matrix")
-smoother.index("i, j", "n")
+smoother.index("j", "n")
 smoother.matrix("H", "n", "n")
 smoother.bind(
     "B",
@@ -71,7 +78,7 @@ smoother.bind(
 
 projection = Setting()
 projection.dimensions(n=(4, 5), p=(2, 3))
-projection.matrix("X", "n", "p")
+projection.matrix("X", "n", "p", rank="p")
 projection.positive(r"\sigma")
 projection.let("H := X X^{+}")
 projection.bind(
@@ -107,5 +114,5 @@ averaged.noise("z", mean="f_0 + B_0", sd=r"\sqrt{V_0}", size="m")
 averaged.let(r"\bar{z} := \frac{1}{m} \sum_{i=1}^m z_i")
 
 one_point = Setting()
-one_point.positive("a", 0.1, 0.9)
+one_point.positive("a", 0, 1)
 one_point.positive(r"\sigma")

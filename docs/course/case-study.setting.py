@@ -35,7 +35,7 @@ independent.noise("B", mean=5, sd=1, size="m")
 independent.noise("L", mean=4, sd=0.5, size="m")
 
 paired = Setting()
-paired.positive("a, c", 0.2, 1)
+paired.positive("a, c")
 paired.noise("U, V", sd=1)
 paired.let("B := 9 + U", "L := 8 + a U + c V")
 

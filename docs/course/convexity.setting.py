@@ -5,7 +5,7 @@ main.dimensions(d=(2, 3))
 main.index("j", "d")
 main.vector("u, v, w, a", "d")
 main.real("c")
-main.real("t", 0, 1, edges=[0, 1])
+main.real("t", 0, 1)
 main.let(r"f(w) := \log \Bigl( \sum_j e^{w_j} \Bigr) + w^\top w / 10 - 1")
 
 flat = main.variant("the function is affine, so that the bound is tight")
@@ -15,7 +15,7 @@ half_space = main.variant("both ends lie in the half-space, one of them on its e
 half_space.let(r"c := \max(a^\top u, a^\top v)")
 
 inside = main.variant("the point lies strictly between the ends")
-inside.real("t", 0.05, 0.95)
+inside.assume("0 < t < 1")
 
 lower = inside.variant("the far end is lower")
 lower.assume("f(v) < f(u)")
@@ -54,7 +54,7 @@ spread.positive(r"\sigma")
 spread.noise("Z", mean="a", sd=r"\sigma")
 
 numbers = Setting()
-numbers.real("u, v, m, r", -3, 3)
+numbers.real("u, v, m, r")
 numbers.real("t", 0, 1)
 numbers.bind(r"\ell(m)", "riskmin.losses.log", "m")
 
@@ -62,9 +62,9 @@ positive = Setting()
 positive.positive("u")
 
 norms = main.variant("the exponent is at least 1")
-norms.real("p", 1, 4, edges=[1])
+norms.real("p", 1)
 
-triangle = norms.variant("the sizes come from the library")
+triangle = norms.variant()
 triangle.bind(
     "S",
     "riskmin.norms.lp_norm",
@@ -73,11 +73,11 @@ triangle.bind(
 )
 
 half = Setting()
-half.real("a, b", 0.5, 2)
+half.positive("a, b")
 half.let("u := (a, 0)", "v := (0, b)")
 
 corners = Setting()
-corners.positive("p", 0.3, 3)
+corners.positive("p")
 corners.let("u := (1, 0)", "v := (0, 1)")
 corners.bind(
     "M",

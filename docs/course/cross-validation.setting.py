@@ -85,14 +85,14 @@ holdout.positive("R, v")
 holdout.noise("L", mean="R", sd=r"\sqrt{v}", size="m")
 
 two = Setting()
-two.real("a, b", 1, 2, edges=[1, 20])
-two.positive("c", 1, 10, edges=[1, 10])
+two.real("a, b")
+two.positive("c")
 two.random("A", ["a", "a + c"])
 two.random("B", ["b", "b + c"])
 
 gaussian = Setting()
 gaussian.positive(r"\sigma")
-gaussian.integer("m", 2, 200)
+gaussian.integer("m", 2)
 gaussian.noise(r"\varepsilon", sd=r"\sigma", gaussian=True)
 
 three_points = Setting()

@@ -20,7 +20,7 @@ main.index("t", 3, start=0)
 main.matrix("X", "n", "d", rows="x")
 main.vector("y", "n")
 main.vector("w, v, w^{(0)}", "d")
-main.positive(r"\eta", 0.01, 0.3)
+main.positive(r"\eta")
 main.positive(r"\lambda")
 main.let(
     r"J(w) := \lVert y - Xw \rVert_2^2",
@@ -63,12 +63,12 @@ whole.dimensions(n=4, m=4)
 deviations = batch.variant("each row's gradient is measured from their mean")
 deviations.let(r"u_i := g_i - \nabla J(w) / n")
 
-newton = main.variant("the library takes one Newton step on least squares")
+newton = main.variant("the objective is that of least squares")
 newton.bind("w'", "riskmin.optimize.newton", "X, y, w", after_one_step)
 
 rate = Setting()
-rate.positive(r"\mu", 0.2, 1)
-rate.positive("L", 1.5, 9)
+rate.positive(r"\mu")
+rate.real("L", r"\mu")
 rate.positive(r"\lambda")
 rate.let(r"\eta := 2 / (L + \mu)", r"\kappa := L / \mu")
 
@@ -78,7 +78,7 @@ constant.index("i", "n")
 constant.vector("y", "n")
 constant.real("w")
 constant.positive("M")
-constant.positive(r"\eta", 0.01, 0.15)
+constant.positive(r"\eta")
 constant.let(
     r"\alpha := 2 n \eta",
     r"\bar{y} := \frac{1}{n} \sum_i y_i",
@@ -88,7 +88,7 @@ constant.let(
 schedule = Setting()
 schedule.dimensions(T=(2, 5, 30))
 schedule.index("t", "T", start=0)
-schedule.positive(r"\eta, \gamma", edges=[0.05, 20])
+schedule.positive(r"\eta, \gamma")
 
 parabola = Setting()
 parabola.real("w")

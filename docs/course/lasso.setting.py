@@ -19,8 +19,7 @@ main.vector("y", "n")
 main.vector("w, v", "d")
 main.positive(r"\lambda")
 
-update = main.variant("the penalty ranges from weak to strong")
-update.positive(r"\lambda", edges=[0.1, 50])
+update = main.variant()
 update.real("t")
 update.let(r"r^{(j)} := y - \sum_{k \ne j} w_k X_{:k}")
 update.bind(
@@ -31,7 +30,6 @@ update.bind(
 )
 
 fitted = main.variant("the weights are the library's lasso fit")
-fitted.positive(r"\lambda", edges=[0.1, 50])
 fitted.bind(
     r"\hat{w}",
     "riskmin.lasso",
@@ -44,7 +42,7 @@ orthonormal = fitted.variant("the columns are orthonormal")
 orthonormal.matrix("X", "n", "d", kind="orthonormal")
 orthonormal.let(r"z := X^\top y")
 
-largest = fitted.variant("the library computes the largest useful penalty")
+largest = fitted.variant()
 largest.bind(
     r"\lambda_{\max}",
     "riskmin.lasso_lam_max",
@@ -56,18 +54,22 @@ prior = main.variant("the penalty is set by the noise and the prior")
 prior.positive(r"\sigma, \tau")
 prior.let(r"\lambda := 2 \sigma^2 / \tau")
 
-midpoint = main.variant("m lies halfway between two weight vectors")
+midpoint = main.variant("$m$ lies halfway between two weight vectors")
 midpoint.let("m := (w + v) / 2")
 
 one = Setting()
 one.positive(r"a, \lambda, \mu")
-one.real("t", -2, 2, edges=[0, -0.5, 0.5])
-one.real("c", -5, 5, edges=[-4, 0.1, 4, r"-\lambda", r"\lambda"])
+one.real("t")
+one.real("c")
 one.bind(r"S_\lambda(c)", "riskmin.optimize.soft_threshold", r"c, \lambda")
+
+tangent = Setting()
+tangent.real("t, u")
+tangent.let(r"f(u) := \lvert u \rvert", r"s := \operatorname{sign}(t)")
 
 powers = Setting()
 powers.positive("t")
-powers.real("p", 1.5, 3, edges=[1, 1.5])
+powers.real("p", 1)
 
 ones = Setting()
 ones.real("t")
@@ -75,7 +77,7 @@ ones.let("x := 1", "y := 1", r"\lambda := 1")
 
 by_hand = Setting()
 by_hand.real("t")
-by_hand.positive(r"\lambda", 1, 15, edges=[2, 10, 14])
+by_hand.positive(r"\lambda")
 by_hand.let("x := (-1, 0, 1)", "y := (-3, 1, 2)")
 
 pattern = Setting()

@@ -34,9 +34,9 @@ main.let(r"f(x) := \sin(x)", r"\hat{y} := H y")
 main.bind(TRAIN, EXACT, r"H, X, \sigma", partial(term, "train_error"))
 main.bind(TEST, EXACT, r"H, X, \sigma", partial(term, "error"))
 
-projection = main.variant("the learner is least squares on p features")
+projection = main.variant("the learner is least squares on $p$ features")
 projection.dimensions(n=4, p=(2, 3))
-projection.matrix("A", "n", "p")
+projection.matrix("A", "n", "p", rank="p")
 projection.let("H := A A^{+}", r"B := \lVert H f(X) - f(X) \rVert_2 / \sqrt{n}")
 
 square = projection.variant("there are as many parameters as rows")
@@ -47,8 +47,8 @@ memory.let("H := I_n")
 
 limit = Setting()
 limit.positive(r"\sigma, B")
-limit.integer("p", 1, 9)
-limit.positive("n", 10, 50)
+limit.integer("p", 1)
+limit.positive("n")
 limit.let(
     TEST + r" := \sigma^2 + B^2 + \sigma^2 p / n",
     TRAIN + r" := \sigma^2 + B^2 - \sigma^2 p / n",

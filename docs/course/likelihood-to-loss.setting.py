@@ -4,8 +4,8 @@ main = Setting()
 main.dimensions(n=(5, 6))
 main.index("i", "n")
 main.vector("x, y", "n")
-main.real(r"w, b, \varepsilon", -2, 2)
-main.positive(r"\sigma", 0.5, 3)
+main.real(r"w, b, \varepsilon")
+main.positive(r"\sigma")
 main.let(
     # A skewed law, so that the sign of a residual matters.
     r"p_{\text{noise}}(\varepsilon) := \exp(-\varepsilon - e^{-\varepsilon})",
@@ -14,7 +14,7 @@ main.let(
 
 population = Setting()
 population.dimensions(n=(2, 3))
-population.real("w, b", -2, 2)
+population.real("w, b")
 population.random("x", [-1, 2], size="n")
 population.random("x_0", [-1, 2])
 population.noise(r"\varepsilon", sd=1, size="n")
@@ -49,10 +49,10 @@ laplace = with_noise(
 laplace.let(r"\ell(r) := \lvert r \rvert")
 
 fanning = main.variant("the feature is positive")
-fanning.positive("x", 0.5, 3, size="n")
+fanning.positive("x", size="n")
 
 laplace_noise = Setting()
-laplace_noise.positive(r"\sigma", 0.5, 3)
+laplace_noise.positive(r"\sigma")
 laplace_noise.density(
     r"\varepsilon", r"\frac{1}{2 \sigma} e^{-\lvert \varepsilon \rvert / \sigma}"
 )
@@ -66,7 +66,7 @@ by_hand = Setting()
 by_hand.let("r := (6, 0, 0, 0)")
 
 counts = Setting()
-counts.integer("y", 0, 6, edges=[0, 3])
+counts.integer("y", 0)
 counts.positive(r"\mu")
 
 ratio = Setting()

@@ -95,7 +95,7 @@ truth.positive(r"\sigma")
 truth.noise(r"\varepsilon", sd=r"\sigma", size="n")
 truth.let(r"y := X w^\star + b^\star \mathbf{1} + \varepsilon")
 
-partial = truth.variant("z is what the other features leave of feature j")
+partial = truth.variant("$z$ is what the other features leave of feature $j$")
 partial.integer("j", 1, "d")
 partial.let(
     r"B := \begin{bmatrix} \mathbf{1} & ((X^\top)_{-j})^\top \end{bmatrix}",

@@ -44,17 +44,18 @@ flat.let(r"v := \mathbf{0}_d")
 
 one_row = Setting()
 one_row.choice("y", [0, 1])
-one_row.real("z", edges=[0])
+one_row.real("z")
 one_row.probability("s")
 one_row.let(r"\operatorname{sig}(z) := 1 / (1 + e^{-z})", r"q := \operatorname{sig}(z)")
 
 separated = main.variant("the labels are on the right side of a hyperplane")
-separated.real("t", 1.01, 3)
+separated.real("t", 1)
 separated.vector("u", "d")
 separated.real("c")
+separated.assume("t > 1", r"\min_i \lvert x_i^\top u + c \rvert > 0")
 separated.let("w := u", "b := c", r"y_i := \mathbb{1}\{x_i^\top u + c > 0\}")
 
-fitted = main.variant("the library fits the weights")
+fitted = main.variant("the weights are the library's fit")
 fitted.bind(
     r"\hat{w}",
     "riskmin.logistic",
@@ -78,6 +79,12 @@ prior.let(
     r"\lambda := 1 / (2 \tau^2)",
     r"p(w) := (2 \pi \tau^2)^{-d/2} \exp(-\lVert w \rVert_2^2 / (2 \tau^2))",
 )
+
+calibrated = Setting()
+calibrated.choice("c", [0.2, 0.7])
+calibrated.random("x_0", [1, 2, 3])
+calibrated.let("p := (0.2, 0.6, 0.8)", "q(x) := (0.2, 0.7, 0.7)_x")
+calibrated.random("y_0", [0, 1], ["1 - p_{x_0}", "p_{x_0}"])
 
 groups = Setting()
 groups.integer("k_0", 1, 4)

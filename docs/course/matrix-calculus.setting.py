@@ -31,7 +31,7 @@ counts.dimensions(n=(4, 5), d=(2, 3))
 counts.index("i", "n")
 counts.matrix("X", "n", "d")
 counts.vector("w", "d")
-counts.integer("y", 0, 5, size="n")
+counts.integer("y", 0, size="n")
 counts.let(r"\mu_i := \exp((X w)_i)")
 
 by_matrix = Setting()

@@ -13,13 +13,16 @@ main.bind(
     lambda ridge, X, y, lam: ridge(X, y, lam, intercept=False).coef,
 )
 
+direction = main.variant()
+direction.assume(r"v \ne 0")
+
 wide = main.variant("there are more features than rows")
 wide.dimensions(n=(2, 3), d=4)
 
 flat = wide.variant("the data say nothing about the direction")
 flat.vector("u", "d")
 flat.let("v := u - X^{+} X u")
-flat.positive(r"\lambda", edges=[0.001])
+flat.assume(r"v \ne 0")
 
 svd = main.variant("the matrix is built from its singular vectors")
 svd.dimensions(n=(4, 5), d=3, k=(2, 3))

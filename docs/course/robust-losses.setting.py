@@ -24,11 +24,9 @@ tangent.real(r"u, \Delta")
 tangent.let(r"\psi(u) := \tanh(u)")
 
 main = Setting()
-main.positive(r"\delta, \sigma", 0.5, 2)
-main.real("u", -4, 4, edges=[-3, 0.25, 3])
-main.real(r"\varepsilon", -4, 4)
-main.kinks("u", r"-\delta", r"\delta")
-main.kinks(r"\varepsilon", r"-\delta \sigma", r"\delta \sigma")
+main.positive(r"\delta, \sigma")
+main.real("u")
+main.real(r"\varepsilon")
 main.bind(
     r"\rho(u)", "riskmin.losses.Huber", r"\delta, u", lambda Huber, at, u: Huber(at)(u)
 )
@@ -59,7 +57,6 @@ main.bind(
 
 fit = main.variant("a linear model is fitted with a known scale")
 add_rows(fit)
-fit.positive(r"\delta, \sigma", 0.5, 1)
 fit.bind(
     r"\hat{w}",
     "riskmin.huber",
@@ -75,20 +72,18 @@ fit.bind(
 
 gaussian = main.variant("the noise is standard Gaussian")
 gaussian.density(r"\varepsilon", r"e^{-\varepsilon^2/2} / \sqrt{2 \pi}")
-gaussian.kinks(r"\varepsilon", r"-\delta", r"\delta")
 
 usual = gaussian.variant("the threshold is the usual one")
 usual.let(r"\delta := 1.345")
 
 bound = main.variant("a residual changes from one value to another")
-bound.real("v", -4, 4, edges=[0, "u", "-u"])
+bound.real("v")
 
 outside = bound.variant("the current residual is beyond the threshold")
 outside.assume(r"\lvert u \rvert > \delta")
 
 capped = Setting()
-capped.positive("T", 0.5, 5, edges=[50])
-capped.kinks("u", -1, 1)
+capped.positive("T")
 
 square = Setting()
 square.real("b, c", 0, 1)
@@ -98,8 +93,7 @@ by_hand = Setting()
 by_hand.real("b", 0, 4)
 
 slow = Setting()
-slow.positive("a", 0.2, 3)
-slow.positive("T", 0.5, 5)
+slow.positive("a, T")
 
 lever = Setting()
 lever.dimensions(n=(3, 4))

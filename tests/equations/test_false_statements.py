@@ -5,7 +5,7 @@ import pytest
 from riskmin.equations import EquationError
 
 SETTING = r"""
-main.real("z", edges=[0])
+main.real("z")
 main.choice("s", range(12))
 main.simplex("q", "d")
 main.density("Z", r"e^{-2 Z}", low=0)
@@ -37,8 +37,8 @@ CASES = {
     r"\sum_{j, k = 1}^{1} w_j w_k = w_1 \sum_j w_j": FALSE,
     r"\lvert \{1, 3, \dots, 9\} \rvert = 9": FALSE,
     r"t^2 \Big\vert_{t = 1}^{2} = 1": FALSE,
-    r"\nabla_{\sigma^2} \sigma^2 = 2 \sigma": "plain symbol",
-    r"\arg\min_{\sigma^2} (\sigma^2 - 4)^2 = 2": "plain symbol",
+    r"\nabla_{\sigma^2} \sigma^2 = 2 \sigma": FALSE,
+    r"\arg\min_{\sigma^2} (\sigma^2 - 4)^2 = 2": FALSE,
     r"\int_0^1 t \,\mathrm{d}t^2 = 1/2": "plain symbol",
     r"\partial^2 \lvert a \rvert = \operatorname{sign}(a)": "cannot take",
     r"\sum_i' y_i = \mathbf{1}^\top y": "cannot take",
@@ -50,12 +50,12 @@ CASES = {
     # Constants that hide everything
     "% varying: c\n" r"a \overset{c}{=} b^2": "neither side changes",
     r"h(b) := e^a \propto a^2": "neither side changes",
-    r"h(a) := 0 \cdot a \propto e^a": "neither side changes|" + FALSE,
+    r"h(a) := 0 \cdot a \propto e^a": "proportional to anything",
     # Calculus
     r"\frac{\mathrm{d}}{\mathrm{d}t} \lvert t \rvert \Big\vert_{t = 0} = 0": "kink",
     r"\lim_{t \to \infty} \sin(\pi t) = 0": "does not exist",
     r"\int_{-1}^1 \frac{1}{t} \,\mathrm{d}t = 0": "does not settle",
-    r"\int_0^\infty e^{-(t - 1000)^2} \,\mathrm{d}t = 0": "peak",
+    r"\int_0^\infty e^{-(t - 1000)^2} \,\mathrm{d}t = 0": FALSE,
     # Optima
     r"\max_{l=1}^{3} l = \max_{l=1}^{2} l": FALSE,
     r"\min_t (t - 1)^2 + t^2 = t^2": FALSE,
@@ -64,7 +64,7 @@ CASES = {
     r"\arg\min_{a \in [0, 1], b} ((a - 2)^2 + b^2) = (2, 0)": "outside the range",
     r"\min_{\sigma, b} ((\sigma + 1)^2 + b^2) = 0": "outside the range",
     r"\min_q \lVert q - 9 v \rVert^2 = (1 - 9 \sum_j v_j)^2 / d": "outside the range",
-    r"\arg\min_{t > 0} t = 0": "not attained",
+    r"\arg\min_{t > 0} t = 0": "cannot tell: .* attained",
     r"\arg\min_{t \in \{-1, 1\}} t^2 = -1": "tie",
     r"\arg\min_t (t^2 - 1)^2 = -1": "tie",
     r"\min_t \min(t^2, 50 (t - 3.3)^2 - 1) = 0": FALSE,
@@ -75,6 +75,14 @@ CASES = {
     "% false\n" r"\operatorname{tr}(I) = d": "write I_d",
     "% false\n" r"a = b, \quad a + b = b + a": "no counterexample",
     "% false\n% definition\na = b": "one status",
+    "% false\nX w = w": "cannot equal",
+    "% false by shape\na = b": FALSE,
+    "% definition\n(a + b)^2 = a^2 + b^2": FALSE,
+    "% definition\nu = (a + b)^2 = a^2 + b^2": FALSE,
+    "% definition\na = b": FALSE,
+    "% definition\nu^2 + 1 = u": "unknown",
+    "% assumption\n" r"\nabla_w w^\top w = w": FALSE,
+    "% assumption\n" r"u := a, \quad u \sim N(0, 1)": "cannot be tested",
     "% uses: main\na + a = 2 a": "not a hypothesis",
     # Neither a traceback nor a hang
     r"\Phi(-10^{10^{9}}) = 1": "too large",
@@ -84,7 +92,7 @@ CASES = {
     r"(10^{10^{9}})! = 0": "too large",
     r"\bigl[ t \bigr]_{t = 0 = 1}^{2} = 2": "write the point",
     r"\{j, k : j < k\} = 1": "cannot be evaluated",
-    r"\nabla_w \{1\} = 0": "",
+    r"\nabla_w \{1, 2\} = 0": "",
     r"\min(w, y) = 0": "",
     r"\arg\min_{t \in \mathbb{R}^d} t = 0": "",
     "a" + " + a" * 2000 + " = 0": "",

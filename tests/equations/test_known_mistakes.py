@@ -80,7 +80,8 @@ centred.noise("C", mean=0.7, sd=1)
     &= a^2 + 2 a \mathbb{E}[C] + \mathbb{E}[C^2] \\
     &= a^2 + \mathbb{E}[C^2] % uses: centred
     \end{aligned}"""
-    assert "unless C has mean zero" in check(latex, setting=setting)[0].explanation[-1]
+    (display,) = check(latex, setting=setting)
+    assert display.explanation[1].startswith("It assumes that C has mean zero")
     with pytest.raises(EquationError, match="hypothesis broken"):
         check(latex.replace("2 a", "3 a"), setting=setting)
     with pytest.raises(EquationError, match="hypothesis broken"):

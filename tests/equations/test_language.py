@@ -15,19 +15,19 @@ main.simplex("q, s", "d")
 main.let(r"w^{(0)} := w", r"f(u) := \sin(u)", r"g(u) := u^2")
 main.index("m", 3, start=0)
 main.density("W", r"e^{-W^2/2} / \sqrt{2 \pi}")
-main.kinks("W", r"-\sigma", r"\sigma")
+main.kinks("W", 1)
 """
 
 # Each is true with the first option of its <<right|wrong>>.
 CASES = [
     r"(a + b)^2 = a^2 + <<2|3>> a b + b^2",
     r"(A B)^\top = <<B^\top A^\top|A^\top B^\top>>",
-    r"A B - B A <<\ne|=>> 0",
+    r"A^\top A + I <<\ne|=>> 0",
     r"(A B)^{-1} = <<B^{-1} A^{-1}|A^{-1} B^{-1}>>",
-    r"X^{+} X = <<I|2 I>>",
+    r"X X^{+} X = <<X|2 X>>",
     r"\det(2 A) = 2^<<d|n>> \det(A)",
     r"\operatorname{tr}(X^\top X) = \lVert X \rVert_F^<<2|1>>",
-    r"X^\top X <<\succ|=>> 0",
+    r"X^\top X <<\succeq|\succ>> 0",
     r"\lVert w \rVert_1 <<\ge|\le>> \lVert w \rVert_2 \ge \lVert w \rVert_\infty",
     r"\langle w, v \rangle = \mathbf{1}_d^\top (w \odot <<v|w>>)",
     r"(X w)_i = \sum_j x_{ij} <<w_j|v_j>>",
@@ -103,7 +103,7 @@ CASES = [
     r"\lceil a \rceil = -\lfloor <<-|+>>a \rfloor",
     r"\tanh(a) \cosh(a) = (e^a <<-|+>> e^{-a}) / 2",
     r"\operatorname{median}((1, 5, 2)) = <<2|5>>",
-    r"\operatorname{rank}(X) = \lVert <<w|y>> \rVert_0",
+    r"\operatorname{rank}(\operatorname{diag}(w)) = \lVert <<w|v>> \rVert_0",
     r"\operatorname{diag}(w) v = w \odot <<v|w>>",
     r"\lambda_{\<<max|min>>}(X^\top X) = \lVert X \rVert_2^2",
     r"(X^\top X)^{1/2} (X^\top X)^{1/<<2|3>>} = X^\top X",
@@ -113,12 +113,13 @@ CASES = [
     r"\mathbb{E}_S[X_S^\top X_S] = \frac{<<2|1>>}{n} X^\top X",
     r"X w \in \mathbb{R}^<<n|d>>",
     r"X \in \mathbb{R}^{<<n \times d|d \times n>>}",
-    r"a \notin [<<3|0>>, 4]",
+    r"-a^2 \notin [<<3|0>>, 4]",
     r"a^2 \ge a \quad \text{for all } a <<\ge|\le>> 1",
     r"a^2 = a \quad \text{if } a = <<0|2>> \text{ or } a = 1",
     r"a > 0 \text{ or } a^2 <<\ge|\le>> -a^2",
     r"J(w) := w^\top A w, \quad v^\top \nabla^2 J(w) v = <<2|1>> J(v)",
-    r"\partial_{w_j} \lVert w \rVert_1 = \{<<|->>\operatorname{sign}(w_j)\}",
+    r"\partial_{w_j} \lVert w \rVert_1 = \{<<|->>\operatorname{sign}(w_j)\}"
+    r" \quad \text{if } w_j \ne 0",
     r"S_\lambda(a) := \lambda a, \quad S_2(w) = <<2|\lambda>> w",
     r"\underbrace{a + b}_{=: C} + \boxed{c} = C <<+|->> c",
     r"\lim_{t \to 0^+} t^t = <<1|0>>",
@@ -146,8 +147,8 @@ REFUSALS = {
     "a^23 = b": "first digit",
     r"\mathbb{E}[U]^2 = p": "power",
     r"\log(a)^2 = b": "power",
-    r"\frac{d}{dt} t = 1": "mathrm",
-    r"\Pr(U = 1 | V = 1) = 1": r"\\mid",
+    r"\frac{d}{dt} = 1 / t": "mathrm",
+    r"|a| + |b = 1": r"\\mid",
     r"\sum_i y_i + y_i = a": "outside its sum",
     r"\sum_i \sum_i y_i = a": "already in use",
     r"\zeta = a": "unknown",
@@ -161,8 +162,8 @@ REFUSALS = {
     "(" * 40 + "a" + ")" * 40 + " = a": "nested",
     r"\sum_{l=1}^{1000000000} l = a": "at most",
     r"\sum_{l=1}^{4000} \sum_{o=1}^{4000} l o = a": "steps",
-    r"\mathbb{1}\{a > 5\} = 0": "no instance reaches",
-    r"a > 5 \iff a > 6": "no instance puts",
+    r"\mathbb{1}\{p > 5\} = 0": "no instance reaches",
+    r"p > 5 \iff p > 6": "no instance puts",
     "% asumption\na = b": "not a mark",
     "% setting: absent\na = b": "no absent",
     "% false\na + b = b + a": "no counterexample",

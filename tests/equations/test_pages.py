@@ -29,15 +29,90 @@ def test_each_display_gets_a_status(check):
     statuses = [display.status for display in displays[:5]]
     assert statuses == ["definition", "assumption", "refuted", "unchecked", "checked"]
     assert displays[3].explanation == ("Not checked, because it is too hard.",)
-    assert "$a$ lies between" in " ".join(displays[4].explanation)
+    assert "$a$ is any number." in displays[4].details
 
 
 @pytest.mark.parametrize(
-    "idle", ["z := a + b", "% not checked, because why not\na = b"]
+    "idle",
+    ["z := a + b", "% not checked, because why not\na = b", "% quoted: Gauss\na = b"],
 )
-def test_a_page_must_check_nine_claims_in_ten(check, idle):
-    with pytest.raises(EquationError, match="under 90%"):
-        check(idle, "a + b = b + a")
+def test_the_course_and_not_each_page_must_check_nine_claims_in_ten(
+    write_page, tmp_path, monkeypatch, capsys, idle
+):
+    page = write_page(idle, "a + b = b + a")
+    assert check_page(page).counts == {"unchecked": 1, "checked": 1}
+    (tmp_path / "docs").mkdir()
+    for file in (page, page.with_suffix(".setting.py")):
+        file.rename(tmp_path / "docs" / file.name)
+    monkeypatch.chdir(tmp_path)
+    assert main([]) == 1
+    assert "under 90%" in capsys.readouterr().err
+    sums = "".join(f"$$ {k} + {k} = {2 * k} $$\n\n" for k in range(1, 9))
+    (tmp_path / "docs/other.md").write_text(sums)
+    assert main([]) == 0
+
+
+def test_a_marked_definition_may_introduce_a_symbol_with_a_plain_sign(check):
+    displays = check("% definition\nRSS(w) = \\|y - X w\\|^2", r"RSS(w) \ge 0")
+    assert [display.status for display in displays] == ["definition", "checked"]
+
+
+def test_a_mistake_of_shape_is_refuted_if_that_is_its_point(check):
+    (display,) = check("% false by shape\nX y = w")
+    assert display.status == "refuted"
+    assert "4×2 matrix cannot be multiplied" in display.explanation[0]
+
+
+def test_one_run_reports_every_fault_once_and_each_with_a_fix(check):
+    with pytest.raises(EquationError) as failure:
+        check(
+            r"\foo a = \baz b",
+            r"a + a = 3 a, \quad X y = w",
+            r"u := 1/2n",
+            "u + u = 2 u",
+            r"\zeta + \omega = \omega + \log a b",
+            r"\zeta \ge 0",
+        )
+    message = str(failure.value)
+    lines = re.findall(r"page\.md:(\d+):\d+: (\S+ \S+)", message)
+    assert [(int(line), words) for line, words in lines] == [
+        (4, r"\foo is"),
+        (4, r"\baz is"),
+        (8, "the link"),
+        (8, "a 4×2"),
+        (12, "it is"),
+        (20, r"\zeta is"),
+        (20, "it is"),
+    ]
+    assert message.count("  fix: ") == 2
+    assert r'main.real(r"\omega")' in message
+
+
+def test_without_a_setting_the_command_prints_one_that_works(tmp_path, capsys):
+    displays = [
+        r"J(\beta) := \frac1n \sum_i (y_i - x_i^T \beta)^2 + \lambda \|\beta\|^2",
+        r"\nabla J = \frac{2}{n} X^T (X \beta - y) + 2 \lambda \beta",
+        r"H := X (X^T X + \lambda I)^{-1} X^T, \quad \text{tr}(H) \le d",
+        r"\nabla_\beta (a^T A \beta) = A^T a",
+        r"E[(c + \varepsilon)^2] = c^2 + Var(\varepsilon)",
+    ]
+    page = tmp_path / "first.md"
+    page.write_text("".join(f"$$\n{display}\n$$\n\n" for display in displays))
+    assert main([str(page)]) == 1
+    _, found, starter = capsys.readouterr().err.partition("first.setting.py does not")
+    assert found
+    page.with_suffix(".setting.py").write_text(starter.partition("\n")[2])
+    assert check_page(page).counts == {"checked": 4, "definition": 1}
+
+
+def test_displays_may_stand_on_one_line_or_in_a_bare_environment(tmp_path):
+    text = "$$ 1 + 1 = 2 $$ (two)\n\n\\begin{align*}\n2 + 2 &= 4\n\\end{align*}\n"
+    (tmp_path / "page.md").write_text(text)
+    displays = check_page(tmp_path / "page.md").displays
+    assert [(d.line, d.label, d.links) for d in displays] == [
+        (1, "two", 1),
+        (3, None, 1),
+    ]
 
 
 def test_a_failure_gives_the_place_the_link_a_counterexample_and_both_values(check):
@@ -101,7 +176,15 @@ def test_each_chapter_binds_a_result_to_the_library(chapter):
 @pytest.mark.parametrize(
     ("declaration", "true", "false"),
     [
-        ("real('z', 1e-20, 2e-20)", r"z > 10^{-20}", r"z > 2 \cdot 10^{-20}"),
+        ("real('z', 1e-20, 2e-20)", r"z \ge 10^{-20}", r"z > 10^{-20}"),
+        ("real('z', low=3)", r"z \ge 3", "z < 1000"),
+        ("positive('z', 0, 1)", r"0 < z \le 1", "z < 1"),
+        ("matrix('Z', 'n', 'd', rank='d')", r"Z^\top Z \succ 0", r"Z^\top Z \succ I"),
+        (
+            "matrix('Z', 'd', 'd', kind='positive semidefinite')",
+            r"Z \succeq 0",
+            r"Z \succ 0",
+        ),
         ("integer('z', 0, 'n', edges=[0])", r"z \le n", "z > 0"),
         ("choice('z', [-1, 1], size='n')", r"z^\top z = n", r"z \ge 0"),
         (
@@ -124,7 +207,7 @@ def test_each_chapter_binds_a_result_to_the_library(chapter):
             "z_1 = 0",
         ),
         ("compute('z_i', 'y, i', lambda y, i: y[i - 1], says='')", "z = y", "z = -y"),
-        ("noise('z', gaussian=True)", r"\mathbb{E}[z^4] = 3", r"\mathbb{E}[z^6] = 15"),
+        ("noise('z', gaussian=True)", r"\mathbb{E}[z^6] = 15", r"|z| < 5"),
         (
             r"random('z', r'\{0, \dots, n\}', r'\binom{n}{z} 2^{-n}')",
             r"\mathbb{E}[z] = n / 2",
@@ -154,4 +237,4 @@ def test_a_broken_record_of_survivors_is_named(write_page, capsys):
 
 
 def test_the_reader_is_told_that_a_rounded_value_is_checked_as_shown(check):
-    assert "digits shown" in check(r"\pi \approx 3.14")[0].explanation[0]
+    assert "digits shown" in check(r"\pi \approx 3.14")[0].details[0]

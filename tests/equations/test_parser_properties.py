@@ -5,7 +5,6 @@ from fractions import Fraction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from riskmin.equations.errors import FaultError
 from riskmin.equations.evaluation.compiler import Compiler
 from riskmin.equations.evaluation.namespace import Namespace
 from riskmin.equations.evaluation.scope import Instance, Scope
@@ -72,16 +71,12 @@ def test_spacing_and_comments_change_nothing(formula, space):
 
 PIECES = r"""a 2 0.5 + - = < := ^ _ { } ( ) [ ] | , & \\ ' ! / \frac \sqrt \sum \lvert
 \rvert \mid \top \quad \dots \text{if} \begin{cases} \end{cases} \underbrace \{ \} \foo
-\iff"""
+\iff \| \underset \choose \hat \sim \prime \forall : \text{where} \arg \min"""
 
 
 @settings(seeded, max_examples=1000)
 @given(st.lists(st.sampled_from(PIECES.split()), max_size=10).map(" ".join))
 def test_any_text_is_parsed_or_refused_with_a_position(latex):
-    try:
-        statements = parse_display(latex)
-    except FaultError as refusal:
-        position = refusal.at
-    else:
-        position = max((statement.end for statement in statements), default=0)
-    assert 0 <= position <= len(latex)
+    statements, faults = parse_display(latex)
+    positions = [node.end for node, _ in statements] + [fault.at for fault in faults]
+    assert all(0 <= position <= len(latex) for position in positions)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from riskmin.equations.errors import EquationError
 from riskmin.equations.pages.corruption import Fate, corrupt_page
-from riskmin.equations.pages.report import check_page
+from riskmin.equations.pages.report import check_page, require_enough_checked
 
 
 def _run(page: Path, *, corrupt: bool) -> Counter[str] | EquationError:
@@ -58,6 +58,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 total += result
     if len(pages) > 1:
         print(_line("In all", total))
+    if not (options.pages or options.corrupt):
+        try:
+            require_enough_checked(total)
+        except EquationError as error:
+            print(error, file=sys.stderr)
+            failed = True
     if options.corrupt and (caught := total[Fate.VALUE] + total[Fate.SHAPE]):
         share = caught / (caught + total[Fate.SURVIVED])
         print(f"{share:.1%} of the corruptions that parse are caught by value or shape")

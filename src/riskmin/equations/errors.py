@@ -10,7 +10,11 @@ class FaultError(Exception):
 
 
 class RefusalError(FaultError):
-    """The input is unknown, ambiguous, empty of content or too large."""
+    """The input is unknown, ambiguous or empty of content."""
+
+
+class TooLargeError(RefusalError):
+    """A number, an array or the work of an evaluation is past its limit."""
 
 
 class ShapeError(FaultError):
@@ -18,7 +22,22 @@ class ShapeError(FaultError):
 
 
 class UndefinedError(FaultError):
-    """An expression has no value, as with a singular matrix or a divergent integral."""
+    """An expression has no value, as with the root of a negative number."""
+
+
+class SingularError(UndefinedError):
+    """An expression has no value just here, as with 0/0 or a singular matrix."""
+
+
+class UndecidedError(FaultError):
+    """A numerical method cannot tell. That is neither a tick nor a cross."""
+
+    def __str__(self) -> str:
+        return f"cannot tell: {self.args[0]}"
+
+
+class TooCloseError(UndecidedError):
+    """The two sides differ by less than the method's own error."""
 
 
 class MismatchError(FaultError):
@@ -26,4 +45,4 @@ class MismatchError(FaultError):
 
 
 class EquationError(Exception):
-    """A page failed its check. The message names the file and the line."""
+    """A page failed its check. The message gives each fault's file and line."""

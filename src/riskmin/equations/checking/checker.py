@@ -1,18 +1,16 @@
 """Check the displays of a page in order, carrying their definitions along."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from riskmin.equations.checking.claims import Claims, Link, claims_of
+from riskmin.equations.checking.examination import CounterexampleError, examine
 from riskmin.equations.checking.finding import Finding
 from riskmin.equations.checking.instances import Instances
-from riskmin.equations.checking.marks import Marks, Source, read_marks
-from riskmin.equations.checking.trials import (
-    CounterexampleError,
-    Trial,
-    against_binding,
-)
+from riskmin.equations.checking.marks import Source, read_marks
+from riskmin.equations.checking.trials import Trial
 from riskmin.equations.errors import (
     FaultError,
     MismatchError,
@@ -21,27 +19,34 @@ from riskmin.equations.errors import (
     UndefinedError,
 )
 from riskmin.equations.evaluation import meanings
+from riskmin.equations.evaluation.compiler import Compiler
 from riskmin.equations.evaluation.entries import Binding, Definition, Entry
 from riskmin.equations.evaluation.namespace import Namespace
 from riskmin.equations.settings.setting import Setting
 
 
 @contextmanager
-def blaming(link: Link, source: Source) -> Iterator[None]:
-    """Make a fault name the link in which it arose."""
+def collecting(finding: Finding, link: Link | None = None) -> Iterator[None]:
+    """Add any fault to the finding, naming the link in which it arose, and go on."""
     try:
         yield
-    except FaultError as fault:
-        if fault.at is None:
-            fault.at = link.sign.start
-            sides = (
-                source.latex[side.start : side.end] for side in (link.left, link.right)
-            )
-            quoted = f" {link.sign.text} ".join(
-                " ".join(side.split()) for side in sides
-            )
-            fault.add_note(f"  link: {quoted}")
-        raise
+        return
+    except FaultError as error:
+        fault = error
+    except RecursionError:
+        fault = RefusalError("the expression is too long, or too deep: split it")
+    except (TypeError, ValueError, AttributeError, LookupError) as error:
+        # A value of a kind that no rule expects, such as a set under a root.
+        fault = RefusalError(f"this cannot be evaluated: {error!r}")
+        fault.__cause__ = error
+    if link and fault.at is None:
+        fault.at, latex = link.sign.start, finding.source.latex
+        sides = (
+            " ".join(latex[s.start : s.end].split()) for s in (link.left, link.right)
+        )
+        notes = getattr(fault, "__notes__", [])
+        fault.__notes__ = [f"  link: {f' {link.sign.text} '.join(sides)}", *notes]
+    finding.faults.append(fault)
 
 
 @dataclass(frozen=True)
@@ -60,149 +65,175 @@ class Checker:
             found += [entry for owner, entry in self.defined if owner is ancestor]
         return Namespace([*found, *extra])
 
-    def check(
-        self, source: Source, only: set[Entry] | None = None
-    ) -> tuple[Finding, "Checker"]:
-        """Check a display, or ``only`` the links that read some entries; move on."""
-        try:
-            return self._check(source, only)
-        except RecursionError:
-            raise RefusalError("the expression is too long, or too deep") from None
-        except (TypeError, ValueError, AttributeError, LookupError) as error:
-            # A value of a kind that no rule expects, such as a set under a root.
-            raise RefusalError(f"this cannot be evaluated: {error!r}") from error
-
-    def _check(
-        self, source: Source, only: set[Entry] | None
-    ) -> tuple[Finding, "Checker"]:
-        marks = read_marks(source.latex)
-        if marks.kind not in ("claim", "false"):
-            return Finding(source, marks), self
-        claims = claims_of(source.latex)
-        finding = Finding(source, marks, claims.definitions, len(claims.links))
+    def read(self, finding: Finding) -> tuple[Claims, list[Setting], "Checker"]:
+        """Return a display's claims, its settings, and the state after it."""
+        marks = finding.marks = read_marks(finding.source.latex)
+        if not marks.is_parsed:
+            return Claims(), [], self
         settings = [self._named(name) for name in marks.settings]
-        hypotheses = [h for setting in settings for h in setting.breakable]
-        for at, name in marks.uses:
-            if self._named(name) not in hypotheses:
-                raise RefusalError(f"{name} is not a hypothesis of this setting", at)
+        claims = claims_of(
+            finding.source.latex, self.namespace(settings[0]), marks.kind
+        )
+        finding.definitions, finding.links = (
+            tuple(claims.definitions),
+            len(claims.links),
+        )
+        finding.faults += claims.faults
         owners = [s for s in settings if not set(s.lineage[:-1]) & set(settings)]
         new = tuple((owner, entry) for owner in owners for entry in claims.definitions)
-        after = replace(self, defined=self.defined + new)
+        return claims, settings, replace(self, defined=self.defined + new)
 
-        for setting in settings:
-            if marks.kind == "false":
-                after._refute(claims, setting, finding)
-            else:
-                after._check_definitions(claims, setting, finding, only)
-                after._check_links(claims, setting, finding, only)
-        return finding, self if marks.kind == "false" else after
+    def check(
+        self, source: Source, only: set[Entry] | None = None, *, is_hasty: bool = False
+    ) -> tuple[Finding, "Checker"]:
+        """Check a display, or ``only`` the links that read some entries; move on.
+
+        The finding holds every fault, unless the check ``is_hasty`` and stops at one.
+        """
+        finding, after = Finding(source), self
+        with collecting(finding):
+            claims, settings, after = self.read(finding)
+            for setting in settings:
+                check = _Check(after, claims, setting, finding, only)
+                for _ in check.steps():
+                    if is_hasty and finding.faults:
+                        break
+                if finding.faults:  # another setting would only repeat them
+                    break
+        return finding, self if finding.marks.kind == "false" else after
 
     def _named(self, name: str) -> Setting:
         if name not in self.settings:
-            raise RefusalError(f"the setting's file has no {name}", 0)
+            fix = (
+                f'add {name} = main.variant("…"), or name one of {list(self.settings)}'
+            )
+            raise RefusalError(f"the setting's file has no {name}: {fix}", 0)
         return self.settings[name]
 
-    def _check_definitions(
-        self,
-        claims: Claims,
-        setting: Setting,
-        finding: Finding,
-        only: set[Entry] | None,
-    ) -> None:
-        """Compile each definition, and compare it with any binding that it replaces."""
-        namespace = self.namespace(setting)
-        for definition in claims.definitions:
-            meanings.compile_body(namespace, definition)
+
+@dataclass
+class _Check:
+    """The check of one display under one setting."""
+
+    checker: Checker
+    claims: Claims
+    setting: Setting
+    finding: Finding
+    only: set[Entry] | None
+
+    def __post_init__(self) -> None:
+        self.namespace = self.checker.namespace(self.setting)
+
+    def steps(self) -> Iterator[None]:
+        """Test each definition and each link, pausing after each."""
+        if self.finding.marks.kind == "false":
+            self._refute()
+            return
+        for definition in self.claims.definitions:
+            self._check_definition(definition)
+            yield
+        permits = self._permits()
+        unused = list(permits)
+        for link in self.claims.links:
+            with collecting(self.finding, link):
+                allowed = [permit for permit in permits if link in permit[0]]
+                needed = self._check_link(
+                    link, [hypothesis for _, hypothesis in allowed]
+                )
+                unused = [p for p in unused if p not in allowed or p[1] not in needed]
+            yield
+        is_whole = self.only is None and not self.finding.faults
+        if is_whole and any(h in self.setting.breakable for _, h in unused):
+            message = (
+                "a “% uses” is not needed, since the link holds without it: drop it"
+            )
+            raise MismatchError(message, self.finding.marks.uses[0][0])
+
+    def _permits(self) -> list[tuple[list[Link], Setting]]:
+        """Pair each “% uses” with the link before it, or else with all the links."""
+        permits, settings = [], self.checker.settings
+        own = (settings[name] for name in self.finding.marks.settings)
+        hypotheses = [hypothesis for setting in own for hypothesis in setting.breakable]
+        for at, name in self.finding.marks.uses:
+            if settings.get(name) not in hypotheses:
+                fix = f'add {name} = main.hypothesis("…")'
+                raise RefusalError(
+                    f"{name} is not a hypothesis of this setting: {fix}", at
+                )
+            earlier = [link for link in self.claims.links if link.sign.start < at]
+            last = sorted(earlier, key=lambda link: link.sign.start)[-1:]
+            permits.append((last or self.claims.links, settings[name]))
+        return permits
+
+    def _trial(self, link: Link, namespace: Namespace | None = None) -> Trial:
+        return Trial.of(link, namespace or self.namespace, self.finding.marks.varying)
+
+    def _is_tested(self, trial: Trial) -> bool:
+        """Test a trial, unless it reads none of the entries in question."""
+        if self.only is not None and not self.only & trial.reads.entries:
+            return False
+        self.finding.record(trial, self.setting, examine(trial, self.checker.instances))
+        return True
+
+    def _check_definition(self, definition: Definition) -> None:
+        """Compile a definition, and compare it with any binding that it replaces."""
+        namespace, finding = self.namespace, self.finding
+        sign = definition.head.beside("RELATION", "=")
+        link = Link(definition.body, sign, definition.head, definition.head)
+        with collecting(finding, link):
+            meanings.compile_entry(Compiler(namespace), definition)
             before = Namespace(e for e in namespace.entries if e is not definition)
             head = namespace.heads[definition]
-            if namespace.holder(head) is definition and isinstance(
-                before.holder(head), Binding
-            ):
-                sign = replace(definition.head, kind="RELATION", text="=", parts=())
-                link = Link(definition.body, sign, definition.head, definition.head)
-                with blaming(link, finding.source):
-                    trial = against_binding(link, namespace, before)
-                    if only is None or only & trial.reads.entries:
-                        finding.record(trial, setting, trial.run(self.instances))
-                        finding.links += (
-                            setting is self.settings[finding.marks.settings[0]]
-                        )
+            is_bound = isinstance(before.holder(head), Binding)
+            if namespace.holder(head) is definition and is_bound:
+                is_tested = self._is_tested(
+                    Trial.against_binding(link, namespace, before)
+                )
+                is_first = (
+                    self.setting is self.checker.settings[finding.marks.settings[0]]
+                )
+                finding.links += is_tested and is_first
 
-    def _check_links(
-        self,
-        claims: Claims,
-        setting: Setting,
-        finding: Finding,
-        only: set[Entry] | None,
-    ) -> None:
-        namespace, marks = self.namespace(setting), finding.marks
-        hypotheses = setting.breakable
-        permits = [(_covered(claims, at), self._named(name)) for at, name in marks.uses]
-        unused = list(permits)
-        for link in claims.links:
-            with blaming(link, finding.source):
-                trial = Trial.of(link, namespace, marks.varying, self.instances)
-                if only is not None and not only & trial.reads.entries:
-                    continue
-                finding.record(trial, setting, trial.run(self.instances))
-                for hypothesis in hypotheses:
-                    own = [p for p in permits if link in p[0] and p[1] is hypothesis]
-                    if self._needs(link, setting, hypothesis, marks, may=bool(own)):
-                        finding.needed.append(hypothesis)
-                        unused = [permit for permit in unused if permit not in own]
-        if only is None and any(hypothesis in hypotheses for _, hypothesis in unused):
-            raise MismatchError(
-                "a “% uses” is not needed: the link holds without it", marks.uses[0][0]
-            )
+    def _check_link(self, link: Link, allowed: list[Setting]) -> list[Setting]:
+        """Test a link, then with each hypothesis broken. Return those that it needs."""
+        needed = []
+        for hypothesis in (
+            self.setting.breakable if self._is_tested(self._trial(link)) else ()
+        ):
+            broken = self.checker.namespace(self.setting, hypothesis.declared)
+            trial = self._trial(link, broken)
+            try:
+                if trial.reads.entries & set(hypothesis.declared):
+                    examine(trial, self.checker.instances)
+            except (MismatchError, UndefinedError) as fault:
+                if hypothesis not in allowed:
+                    fault.add_note(f"  with this hypothesis broken: {hypothesis.says}")
+                    fault.add_note("  if the step needs it, say so with “% uses”")
+                    raise
+                needed.append(hypothesis)
+        self.finding.needed += needed
+        return needed
 
-    def _needs(
-        self,
-        link: Link,
-        setting: Setting,
-        hypothesis: Setting,
-        marks: Marks,
-        *,
-        may: bool,
-    ) -> bool:
-        """Test a link with a hypothesis broken. It must hold, unless it ``may`` not."""
-        broken = self.namespace(setting, hypothesis.declared)
-        trial = Trial.of(link, broken, marks.varying, self.instances)
-        if not trial.reads.entries & set(hypothesis.declared):
-            return False
-        try:
-            trial.run(self.instances)
-        except (MismatchError, UndefinedError) as fault:
-            if not may:
-                fault.add_note(f"  with this hypothesis broken: {hypothesis.says}")
-                fault.add_note("  if the step needs it, say so with “% uses”")
-                raise
-            return True
-        return False
-
-    def _refute(self, claims: Claims, setting: Setting, finding: Finding) -> None:
-        """Find a false link in each statement."""
-        namespace, standing = self.namespace(setting), {k.first for k in claims.links}
-        for link in claims.links:
-            if link.first not in standing:
-                continue
-            with blaming(link, finding.source):
-                trial = Trial.of(link, namespace, finding.marks.varying, self.instances)
+    def _refute(self) -> None:
+        """Find a false link in each statement. Only a clear counterexample will do."""
+        finding = self.finding
+        standing = {link.first for link in self.claims.links}
+        refuting = ShapeError if finding.marks.is_by_shape else CounterexampleError
+        for link in self.claims.links:
+            with collecting(finding, link):
+                trial = self._trial(link)
                 try:
-                    trial.run(self.instances)
-                except (CounterexampleError, ShapeError) as fault:
-                    finding.record(trial, setting, 1)
+                    if link.first in standing:
+                        examine(trial, self.checker.instances)
+                except refuting as fault:
+                    finding.record(trial, self.setting, Counter())
                     finding.refutation = finding.refutation or fault
                     standing.remove(link.first)
-        if standing or not claims.links:
+                except ShapeError as fault:
+                    fault.add_note("  if that is the point, write “% false by shape”")
+                    raise
+        if not finding.faults and (standing or not self.claims.links):
             at = min((side.start for side in standing), default=0)
-            raise MismatchError(
-                "this is marked false, but no counterexample was found", at
-            )
-
-
-def _covered(claims: Claims, offset: int) -> list[Link]:
-    """Return the link just before a mark, or all if it stands above them all."""
-    earlier = [link for link in claims.links if link.sign.start < offset]
-    if not earlier:
-        return list(claims.links)
-    return [max(earlier, key=lambda link: link.sign.start)]
+            fix = "drop the mark, or add edges at which it fails"
+            message = f"this is marked false, but no counterexample was found: {fix}"
+            raise MismatchError(message, at)

@@ -1,12 +1,17 @@
 """Split a display into the symbols that it defines and the links that it claims."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 from riskmin.equations.errors import RefusalError
+from riskmin.equations.evaluation import entries, idioms, names
 from riskmin.equations.evaluation.entries import Definition
+from riskmin.equations.evaluation.namespace import Namespace
 from riskmin.equations.syntax.parser import parse_display
 from riskmin.equations.syntax.tree import Node
+
+_RESTRICTIONS = {"<", r"\le", ">", r"\ge", r"\ne", r"\in"}
+_FREE = entries.Variable | entries.Dimension
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,60 +29,136 @@ class Link:
     guards: tuple[Node, ...] = ()
 
 
-@dataclass(frozen=True)
+@dataclass
 class Claims:
-    """What one display says."""
+    """What one display says, and what is wrong with the statements that say nothing."""
 
-    definitions: tuple[Definition, ...]
-    links: tuple[Link, ...]
+    definitions: list[Definition] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
+    faults: list[RefusalError] = field(default_factory=list)
+
+
+def claims_of(latex: str, namespace: Namespace, kind: str) -> Claims:
+    """Read a display whose mark is of this kind, among these symbols."""
+    parsed = parse_display(latex)
+    reader = _Reader(namespace, kind, Claims(faults=list(parsed.faults)))
+    for node, is_aside in parsed.statements:
+        try:
+            if not reader.restrict(node):
+                reader.read(node, (), may_define=is_aside or kind == "definition")
+        except RefusalError as fault:
+            reader.claims.faults.append(fault)
+    if not parsed.statements and not parsed.faults:
+        reader.claims.faults.append(RefusalError("the display is empty: drop it", 0))
+    return reader.claims
 
 
 @cache
-def claims_of(latex: str) -> Claims:
-    """Parse a display. The same text gives the same objects, which caches rely on."""
-    definitions: list[Definition] = []
-    links: list[Link] = []
+def _definition(head: Node, body: Node) -> Definition:
+    """Return the same object for the same text, which caches rely on."""
+    definition = Definition(head=names.as_head(head), body=body)
+    Namespace([definition])  # refuses a head that cannot be defined
+    return definition
 
-    def define(head: Node, body: Node, guards: tuple[Node, ...]) -> None:
-        if any(head.text == earlier.head.text for earlier in definitions):
-            raise RefusalError(f"{head.text} is defined twice here", head.start)
+
+@dataclass
+class _Reader:
+    namespace: Namespace
+    kind: str
+    claims: Claims
+
+    def read(self, node: Node, guards: tuple[Node, ...], *, may_define: bool) -> None:
+        """Add what a statement defines and claims."""
+        parts = node.children
+        if node.kind == "guarded":
+            self.read(parts[0], parts[1].items, may_define=may_define)
+        elif node.kind == "both":
+            for part in parts:
+                self.read(part, guards, may_define=may_define)
+        elif node.kind == "either":
+            rest = Node.of("either", node.parts[2:]) if len(parts) > 2 else parts[1]
+            self.claims.links.append(
+                Link(parts[0], node.parts[1], rest, parts[0], guards)
+            )
+        elif node.kind == "law":
+            if self.kind != "assumption" or not self._is_free(parts[0]):
+                fix = "mark a model % assumption, and a result % quoted: …"
+                raise RefusalError(f"a law cannot be tested: {fix}", parts[1].start)
+        elif node.kind in ("chain", "logic"):
+            for link in zip(parts[:-1:2], parts[1::2], parts[2::2], strict=True):
+                self._add(Link(*link, parts[0], guards), may_define=may_define)
+        else:
+            message = "this claims nothing: give it a relation sign, or set it inline"
+            raise RefusalError(message, node.start)
+
+    def _add(self, link: Link, *, may_define: bool) -> None:
+        left, sign, right = link.left, link.sign.text, link.right
+        is_opening = left is link.first and sign in ("=", r"\equiv")
+        may_define = is_opening and (may_define or sign == r"\equiv")
+        if sign == ":=" or (may_define and self._is_new(left)):
+            self._define(left, right, link.guards)
+        elif sign == "=:":
+            self._define(right, left, link.guards)
+        elif self.kind == "assumption" and is_opening and self._is_free(left):
+            return  # a model, such as y = f(x) + ε
+        elif left.text == right.text:
+            raise RefusalError("the two sides are identical: drop one", link.sign.start)
+        else:
+            self.claims.links.append(link)
+
+    def _define(self, head: Node, body: Node, guards: tuple[Node, ...]) -> None:
+        definition = _definition(head, body)
+        if any(definition.head.text == d.head.text for d in self.claims.definitions):
+            message = f"{head.text} is defined twice here: write = the second time"
+            raise RefusalError(message, head.start)
         mentioned = {part.text for part in head.walk() if part.kind == "NAME"}
         for guard in guards:  # one that names the range of a parameter is harmless
             if mentioned.isdisjoint(part.text for part in guard.walk()):
                 message = "a definition holds everywhere: write it with cases"
                 raise RefusalError(message, guard.start)
-        definitions.append(Definition(head=head, body=body))
+        self.claims.definitions.append(definition)
 
-    def read(node: Node, guards: tuple[Node, ...]) -> None:
-        parts = node.children
-        if node.kind == "guarded":
-            read(parts[0], parts[1].items)
-        elif node.kind == "both":
-            for part in parts:
-                read(part, guards)
-        elif node.kind == "either":
-            word = node.parts[1]
-            rest = Node.of("either", node.parts[2:]) if len(parts) > 2 else parts[1]
-            links.append(Link(parts[0], word, rest, parts[0], guards))
-        elif node.kind in ("chain", "logic"):
-            for left, sign, right in zip(
-                parts[:-1:2], parts[1::2], parts[2::2], strict=True
-            ):
-                if sign.text == ":=":
-                    define(left, right, guards)
-                elif sign.text == "=:":
-                    define(right, left, guards)
-                elif left.text == right.text:
-                    raise RefusalError("the two sides are identical", sign.start)
-                else:
-                    links.append(Link(left, sign, right, parts[0], guards))
-        else:
-            raise RefusalError(
-                "this claims nothing: it has no relation sign", node.start
-            )
+    def _name_in(self, node: Node) -> names.Symbol | None:
+        """Return the symbol, if this is only one, or only one with its parameters."""
+        standard = idioms.standardised(node, self.namespace, frozenset())
+        name, *rest = names.as_head(standard).factors
+        is_call = len(rest) == 1 and names.is_arguments(rest[0]) and not rest[0].scripts
+        if rest and not (is_call and all(map(names.as_symbol, rest[0].items))):
+            return None
+        symbol = names.as_symbol(name)
+        return symbol if symbol and (symbol.is_squared or not symbol.scripts) else None
 
-    for statement in parse_display(latex):
-        read(statement, ())
-    if not definitions and not links:
-        raise RefusalError("the display is empty", 0)
-    return Claims(tuple(definitions), tuple(links))
+    def _is_new(self, node: Node) -> bool:
+        known = Namespace([*self.namespace.entries, *self.claims.definitions])
+        return bool((symbol := self._name_in(node)) and not known.knows(symbol))
+
+    def _is_free(self, node: Node) -> bool:
+        """Tell whether a model may say what this is: nothing has fixed it already."""
+        if not (symbol := self._name_in(node)):
+            return False
+        entry = self.namespace.values.get(symbol.shortened(0).key)
+        return self._is_new(node) or isinstance(
+            entry, entries.Variable | entries.Random
+        )
+
+    def restrict(self, node: Node) -> bool:
+        """Read a closing ``|r| < 1`` as the last claim's condition, if it is one.
+
+        It is if it bounds declared symbols of that claim, and computes nothing.
+        """
+        node = node.items[0] if node.kind == "group" and len(node.items) == 1 else node
+        links = self.claims.links
+        if not links or not node.signs or not set(node.signs) <= _RESTRICTIONS:
+            return False
+        sides = node.children[:1] if node.signs == [r"\in"] else node.children[::2]
+        cores = [s.atom.items[0] if s.atom.kind == "fence" else s for s in sides]
+        symbols = {c.text for c in cores if any(n.kind == "NAME" for n in c.walk())}
+        if not symbols or not all(
+            isinstance(self.namespace.values.get(text), _FREE) for text in symbols
+        ):
+            return False
+        last = [link for link in links if link.first is links[-1].first]
+        used = {n.text for k in last for side in (k.left, k.right) for n in side.walk()}
+        if symbols <= used:
+            links[-len(last) :] = [replace(k, guards=(*k.guards, node)) for k in last]
+        return symbols <= used

@@ -5,36 +5,44 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 from riskmin.equations.checking.claims import Link
-from riskmin.equations.checking.instances import Instances
-from riskmin.equations.errors import RefusalError
-from riskmin.equations.evaluation import conditions, matrices, names, relations, values
+from riskmin.equations.errors import MismatchError, RefusalError, SingularError
+from riskmin.equations.evaluation import (
+    conditions,
+    entries,
+    idioms,
+    matrices,
+    names,
+    relations,
+    values,
+)
 from riskmin.equations.evaluation.compiler import Compiler
-from riskmin.equations.evaluation.scope import Run, Scope, Trait
+from riskmin.equations.evaluation.scope import Reads, Run, Scope, Trait
 from riskmin.equations.evaluation.values import Value, mp
 from riskmin.equations.syntax.parser import parse_list
+from riskmin.equations.syntax.tree import Node
+
+UP_TO_A_CONSTANT = (r"\overset{c}{=}", r"\propto")
 
 
 class Outcome(NamedTuple):
-    """Whether a link held, and what its two sides came to.
+    """Whether a link held, and the two values that were compared.
 
-    It is ``idle`` if it could not have failed, as when neither side varied.
+    It is ``idle`` if it could not have failed, as when neither side varied. A link that
+    holds up to a constant looks at two points: ``points`` has each, with both sides.
     """
 
     holds: bool
     left: Value
     right: Value
     idle: bool = False
+    points: tuple[tuple[Scope, Value, Value], ...] = ()
 
 
 Comparison: TypeAlias = Callable[[Scope], Outcome]
 
-# Drawn values are themselves rounded a little below this.
-_NEGLIGIBLE = mp.mpf(10) ** (20 - values.INPUT_DIGITS)
-
 _LOGIC: dict[str, Callable[[bool, bool], bool]] = {
     r"\iff": lambda a, b: a == b,
     r"\implies": lambda a, b: b or not a,
-    r"\text{or}": lambda a, b: a or b,
 }
 
 
@@ -43,63 +51,77 @@ def is_logical(link: Link) -> bool:
     return link.sign.kind != "RELATION"
 
 
-def compare(
-    compiler: Compiler, link: Link, varying: str, instances: Instances
-) -> Comparison:
+def standardised(compiler: Compiler, link: Link) -> Link:
+    """Respell a link's parts, and read "+ const" as equality up to a constant."""
+    left, right, first = map(compiler.read, (link.left, link.right, link.first))
+    sign, bare = link.sign, [_without_constant(compiler, s) for s in (left, right)]
+    if sign.text == "=" and bare != [left, right]:
+        sign, (left, right) = sign.beside("RELATION", r"\overset{c}{=}"), bare
+    guards = tuple(map(compiler.read, link.guards))
+    if sign.text == r"\impliedby":
+        left, sign, right = right, sign.beside("CONNECTIVE", r"\implies"), left
+    if sign.text == r"\implies" and len(right.signs) == 1:
+        # As a comparison under a condition, its closest calls can be followed up.
+        guards, (left, sign, right) = (*guards, left), right.children
+    return Link(left, sign, right, first, guards)
+
+
+def _without_constant(compiler: Compiler, side: Node) -> Node:
+    last = side.children[-1] if side.kind == "sum" else side
+    words = [idioms.plain(f.text.replace(".", "")) for f in last.factors]
+    if words not in (["const"], ["constant"]) or last.text in compiler.namespace.values:
+        return side
+    others = side.children[:-2] if side.kind == "sum" else ()
+    return Node.of("sum", others) if others else side.beside("NUMBER", "0")
+
+
+def tolerance(sign: str, reads: Reads) -> Value:
+    """Return how close two sides must be to count as equal."""
+    if sign in relations.STRICT or Trait.FLOAT in reads.traits:
+        return conditions.tolerance(reads)
+    return relations.EXACT_TOLERANCE
+
+
+def compare(compiler: Compiler, link: Link, varying: str) -> Comparison:
     """Compile a link. ``varying`` names what a constant must not depend on."""
-    sign = link.sign.text
+    sign, reads = link.sign.text, compiler.reads
     if is_logical(link):
-        truth = _LOGIC.get(sign, _LOGIC[r"\text{or}"])
-        left, right = (
-            conditions.condition(compiler, side) for side in (link.left, link.right)
-        )
-        return _by(truth, left, right)
+        sides = (conditions.condition(compiler, s) for s in (link.left, link.right))
+        return by(_LOGIC.get(sign, lambda a, b: a or b), *sides)
     left = compiler.side(link.left).run
     right = compiler.side(conditions.operand(sign, link.right)).run
-    tolerance = conditions.tolerance(compiler.reads)
     if sign == r"\approx":
-        compiler.reads.traits.add(Trait.ROUNDED)
+        reads.traits.add(Trait.ROUNDED)
         margin = _half_of_last_digit(link)
-        return _by(lambda a, b: abs(values.number(a) - b) <= margin, left, right)
-    if sign in (r"\propto", r"\overset{c}{=}"):
-        return _up_to_a_constant(
-            left, sign, right, _varying(link, varying), tolerance, instances
+        return by(lambda a, b: abs(values.number(a) - b) <= margin, left, right)
+    if sign not in UP_TO_A_CONSTANT:
+        return by(
+            lambda a, b: relations.holds(a, sign, b, tolerance(sign, reads)),
+            left,
+            right,
         )
-    compared = _by(lambda a, b: relations.holds(a, sign, b, tolerance), left, right)
-    is_exact = not compiler.reads.traits & {Trait.FLOAT, Trait.SLOW}
-    return _minding_tiny_sides(compared, sign) if is_exact else compared
+    keys = frozenset(names.symbol(node).key for node in parse_list(varying))
+    if keys := keys or _arguments_of_first_call(compiler, link.first):
+        return _up_to_a_constant(left, sign, right, keys, reads)
+    declared = compiler.namespace.values
+    shown = {
+        key for key in reads.free if isinstance(declared.get(key), entries.Variable)
+    }
+    if len(shown) > 1:
+        raise RefusalError("say what varies, with “% varying: w”", link.sign.start)
+    return _up_to_a_constant(left, sign, right, frozenset(shown), reads)
 
 
-def _minding_tiny_sides(compared: Comparison, sign: str) -> Comparison:
-    """Tell sides that are truly tiny from rounding errors, which more digits shrink."""
+def by(test: Callable[[Value, Value], bool], left: Run, right: Run) -> Comparison:
+    """Compare two expressions by a test of their values."""
 
     def run(scope: Scope) -> Outcome:
-        outcome = compared(scope)
-        size = _size(outcome)
-        if not _NEGLIGIBLE < size < relations.FLOOR:
-            return outcome
-        with mp.workdps(2 * mp.dps):
-            finer = compared(scope)
-            if _size(finer) < size / 2:
-                return outcome
-            a, b = (values.divide(side, size) for side in (finer.left, finer.right))
-            holds = relations.holds(a, sign, b, relations.EXACT_TOLERANCE)
-        return finer._replace(holds=holds)
-
-    return run
-
-
-def _size(outcome: Outcome) -> Value:
-    """Return the largest entry of either side, or 0 if one has no entries."""
-    sides = outcome.left, outcome.right
-    if all(values.is_number(side) or values.is_array(side) for side in sides):
-        return max(map(matrices.largest, sides))
-    return mp.zero
-
-
-def _by(test: Callable[[Value, Value], bool], left: Run, right: Run) -> Comparison:
-    def run(scope: Scope) -> Outcome:
-        a, b = left(scope), right(scope)
+        try:
+            a = left(scope)
+        except MismatchError:
+            right(scope)  # cases may skip a point at which the other side has no value
+            raise
+        b = right(scope)
         return Outcome(test(a, b), a, b)
 
     return run
@@ -108,47 +130,45 @@ def _by(test: Callable[[Value, Value], bool], left: Run, right: Run) -> Comparis
 def _half_of_last_digit(link: Link) -> Value:
     decimal = re.fullmatch(r"(?:- )?\d+(?:\.(\d+))?", link.right.text)
     if not decimal:
-        raise RefusalError(r"a plain decimal must follow \approx", link.right.start)
+        fix = r"write a limit, a bound, or “% not checked, because …”"
+        message = rf"\approx is tested only before a plain decimal: {fix}"
+        raise RefusalError(message, link.right.start)
     return mp.mpf(10) ** -len(decimal[1] or "") / 2
 
 
-def _varying(link: Link, marked: str) -> frozenset[str]:
-    if marked:
-        return frozenset(names.symbol(node).key for node in parse_list(marked))
-    for node in link.first.walk():
+def _arguments_of_first_call(compiler: Compiler, side: Node) -> frozenset[str]:
+    for node in side.walk():
         for name, bracket in zip(node.factors, node.factors[1:], strict=False):
-            if names.as_symbol(name) and names.is_arguments(bracket):
+            symbol = names.as_symbol(name)
+            is_value = symbol and symbol.key in compiler.namespace.values
+            is_function = symbol and symbol.key in compiler.namespace.functions
+            if symbol and names.is_arguments(bracket) and (is_function or not is_value):
                 arguments = bracket.atom.divided(r"\mid", ";")[0]
                 return frozenset(names.symbol(argument).key for argument in arguments)
-    raise RefusalError("say what varies, with “% varying: w”", link.sign.start)
+    return frozenset()
 
 
 def _up_to_a_constant(
-    left: Run,
-    sign: str,
-    right: Run,
-    varying: frozenset[str],
-    tolerance: float,
-    instances: Instances,
+    left: Run, sign: str, right: Run, varying: frozenset[str], reads: Reads
 ) -> Comparison:
     """Draw the varying symbols again: the difference, or the ratio, must not move."""
 
     def run(scope: Scope) -> Outcome:
-        first = scope.instance
-        edges = {key: edge for key, edge in first.edges.items() if key not in varying}
-        again = Scope(instances.get(first.number, edges, varying), scope.local)
-        a, b, next_a, next_b = left(scope), right(scope), left(again), right(again)
+        again = Scope(scope.instance.drawn_again(varying), scope.local)
+        points = tuple((at, left(at), right(at)) for at in (scope, again))
+        (_, a, b), (_, next_a, next_b) = points
         if sign == r"\propto":
-            factor = matrices.largest(a) / matrices.largest(b)
-            if not factor:
-                return Outcome(False, a, b)
+            if not matrices.largest(a):
+                raise SingularError("zero is proportional to anything")
+            factor = values.divide(matrices.largest(a), matrices.largest(b))
             scaled = values.multiply(factor, b), values.multiply(factor, next_b)
             sides = values.stack([a, next_a]), values.stack(scaled)
         else:
             sides = values.subtract(next_a, a), values.subtract(next_b, b)
-        idle = relations.equal(a, next_a, tolerance) and relations.equal(
-            b, next_b, tolerance
+        allowed = tolerance(sign, reads)
+        idle = relations.equal(a, next_a, allowed) and relations.equal(
+            b, next_b, allowed
         )
-        return Outcome(relations.equal(*sides, tolerance), *sides, idle=idle)
+        return Outcome(relations.equal(*sides, allowed), *sides, idle, points)
 
     return run

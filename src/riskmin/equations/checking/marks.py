@@ -7,9 +7,15 @@ from riskmin.equations.errors import RefusalError
 
 _COMMENT = re.compile(r"(?<!\\)%[ \t]*(.*)")
 _MARK = re.compile(
-    r"(?P<kind>assumption|definition|false)(?::\s*(?P<note>.*))?"
-    r"|(?P<skip>not checked), because (?P<reason>.+)"
+    r"(?P<kind>assumption|definition|false)(?P<shape>(?<=false) by shape)?"
+    r"(?::\s*(?P<note>.*))?"
+    r"|not checked, because (?P<reason>.+)"
+    r"|(?P<quoted>quoted):\s*(?P<source>.+)"
     r"|(?P<list>setting|uses|varying):\s*(?P<items>.+)"
+)
+_ALL_MARKS = (
+    "assumption; definition; false; false by shape; quoted: …; "
+    "not checked, because …; setting: …; uses: …; varying: …"
 )
 
 
@@ -35,6 +41,12 @@ class Marks:
     settings: tuple[str, ...] = ("main",)
     uses: tuple[tuple[int, str], ...] = ()
     varying: str = ""
+    is_by_shape: bool = False
+
+    @property
+    def is_parsed(self) -> bool:
+        """Whether the checker reads the display at all."""
+        return self.kind not in ("unchecked", "quoted")
 
 
 def read_marks(latex: str) -> Marks:
@@ -43,7 +55,8 @@ def read_marks(latex: str) -> Marks:
     for comment in _COMMENT.finditer(latex):
         mark = _MARK.fullmatch(comment[1].strip())
         if not mark:
-            raise RefusalError(f"“% {comment[1]}” is not a mark", comment.start())
+            message = f"“% {comment[1]}” is not a mark. The marks are: {_ALL_MARKS}"
+            raise RefusalError(message, comment.start())
         items = tuple(item.strip() for item in (mark["items"] or "").split(","))
         if mark["list"] == "setting":
             marks = replace(marks, settings=items)
@@ -54,8 +67,14 @@ def read_marks(latex: str) -> Marks:
         elif mark["list"] == "varying":
             marks = replace(marks, varying=mark["items"])
         elif marks.kind != "claim":
-            raise RefusalError("a display has only one status", comment.start())
+            raise RefusalError(
+                "a display has only one status: drop one", comment.start()
+            )
         else:
-            note = mark["note"] or mark["reason"] or ""
-            marks = replace(marks, kind=mark["kind"] or "unchecked", note=note)
+            marks = replace(
+                marks,
+                kind=mark["kind"] or mark["quoted"] or "unchecked",
+                note=mark["note"] or mark["reason"] or mark["source"] or "",
+                is_by_shape=bool(mark["shape"]),
+            )
     return marks

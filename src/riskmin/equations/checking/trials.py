@@ -1,108 +1,107 @@
-"""Try one link on many instances."""
+"""A compiled link, with the conditions under which it is claimed."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from itertools import product
+from math import prod
+from typing import NamedTuple
 
-from riskmin.equations.checking import messages
+from riskmin.equations.checking import comparison, roots, verdicts
 from riskmin.equations.checking.claims import Link
-from riskmin.equations.checking.comparison import (
-    Comparison,
-    Outcome,
-    compare,
-    is_logical,
-)
-from riskmin.equations.checking.instances import Instances
-from riskmin.equations.errors import (
-    FaultError,
-    MismatchError,
-    RefusalError,
-    UndefinedError,
-)
+from riskmin.equations.checking.comparison import Comparison, Outcome
+from riskmin.equations.checking.instances import Input, inputs_of
+from riskmin.equations.errors import RefusalError, TooLargeError
 from riskmin.equations.evaluation import conditions, entries, names, relations
 from riskmin.equations.evaluation.compiler import Compiler
+from riskmin.equations.evaluation.meter import meter
 from riskmin.equations.evaluation.namespace import Namespace
-from riskmin.equations.evaluation.scope import Instance, Reads, Run, Scope, Trait
+from riskmin.equations.evaluation.scope import Instance, Reads, Run, Scope
+from riskmin.equations.evaluation.values import MAX_TERMS, Value
 from riskmin.equations.syntax.tree import Node
 
-# Numbers of ordinary instances and of edge instances. An equality that holds to 25
-# digits on a few instances is no accident; an inequality may be, and so may an
-# equality whose sides are made of pieces.
-_EQUALITY, _INEQUALITY, _SLOW = (6, 24), (40, 240), (4, 24)
-_EQUALITIES = ("=", r"\overset{c}{=}", r"\propto")
 
+class Case(NamedTuple):
+    """An instance, values for the free indices, and perhaps a move onto a condition."""
 
-class CounterexampleError(MismatchError):
-    """A link is false for these values of its symbols."""
-
-    def __init__(self, given: list[tuple[str, str]], outcome: Outcome) -> None:
-        self.given = given
-        self.sides = messages.show_both(outcome.left, outcome.right)
-        listed = "".join(f"\n    {key} = {value}" for key, value in given)
-        super().__init__(
-            f"the link is false\n  counterexample:{listed or ' it has no variables'}"
-            f"\n  left:  {self.sides[0]}\n  right: {self.sides[1]}"
-        )
+    instance: Instance
+    indices: Mapping[str, Value]
+    move: Run | None = None
 
 
 @dataclass
 class Trial:
-    """A compiled link, with the conditions under which it is claimed."""
+    """All that is needed to test one link on one instance.
 
-    namespace: Namespace
-    reads: Reads
+    ``ranges`` has the values of each free index, and ``fixed`` those that a guard such
+    as w = … gives. Each of the ``moves`` changes a scope so that it meets a condition.
+    """
+
+    link: Link
+    compiler: Compiler
     comparison: Comparison
-    conditions: list[Run]
-    # Values to give to symbols: always, for a guard w = …; also, for such a condition.
-    fixed: dict[str, Run]
-    suggested: list[tuple[str, Run]]
-    ranges: dict[str, Run]
-    sign: Node
+    conditions: list[Run] = field(default_factory=list)
+    ranges: dict[str, Run] = field(default_factory=dict)
+    fixed: dict[str, Run] = field(default_factory=dict)
+    moves: list[Run] = field(default_factory=list)
+
+    @property
+    def reads(self) -> Reads:
+        """What the link and its conditions depend on."""
+        return self.compiler.reads
+
+    @property
+    def sign(self) -> str:
+        """The relation or the connective."""
+        return self.link.sign.text
+
+    @cached_property
+    def inputs(self) -> list[Input]:
+        """The variables that the link reads."""
+        return inputs_of(self.compiler.namespace, self.reads)
 
     @staticmethod
-    def of(
-        link: Link, namespace: Namespace, varying: str, instances: Instances
-    ) -> "Trial":
+    def of(link: Link, namespace: Namespace, varying: str) -> "Trial":
         """Compile a link in a namespace."""
-        compiler, ranges = Compiler(namespace), {}
+        compiler = Compiler(namespace)
+        link = comparison.standardised(compiler, link)
         guards = [guard for guard in link.guards if not names.as_symbol(guard)]
-        for guard in guards:
-            parts = guard.children
-            key = parts[0].text
-            is_index = key not in namespace.values or namespace.is_index(key)
-            is_range = guard.kind == "chain" and parts[1].text == r"\in"
-            if (
-                is_range
-                and is_index
-                and parts[0].kind == "NAME"
-                and parts[2].kind != "group"
-            ):
-                ranges[key] = compiler.compile(parts[2])
+        ranges = dict(_ranges(compiler, guards))
         compiler.bound = frozenset(ranges)
-        comparison = compare(compiler, link, varying, instances)
-        options = [guard for guard in guards if guard.kind == "either"]
-        fixed = dict(_stated_values(compiler, [g for g in guards if g not in options]))
-        options += [link.left, link.right] if is_logical(link) else []
-        suggested = list(_stated_values(compiler, options))
-        trial = Trial(
-            namespace,
-            compiler.reads,
-            comparison,
-            [],
-            fixed,
-            suggested,
-            ranges,
-            link.sign,
-        )
+        trial = Trial(link, compiler, comparison.compare(compiler, link, varying))
+        if both := compiler.integrated & compiler.reads.free:
+            message = f"this could be an antiderivative in {min(both)}: give its limits"
+            raise RefusalError(message, link.left.start)
+        trial.ranges = ranges
         trial.conditions = [conditions.condition(compiler, guard) for guard in guards]
-        return trial.with_assumptions(compiler)
+        options = [guard for guard in guards if guard.kind == "either"]
+        trial.fixed = dict(
+            roots.stated(compiler, [g for g in guards if g not in options])
+        )
+        sides = [link.left, link.right] if comparison.is_logical(link) else []
+        trial.moves += [
+            partial(_bound, *s) for s in roots.stated(compiler, options + sides)
+        ]
+        for side in sides:
+            trial.moves += roots.solved(compiler, [side], roots.ALL_ORDERS)
+        return trial._completed(guards)
 
-    def with_assumptions(self, compiler: Compiler) -> "Trial":
+    @staticmethod
+    def against_binding(link: Link, defined: Namespace, bound: Namespace) -> "Trial":
+        """Compile the claim that a symbol's definition and its binding agree."""
+        by_page, by_python = Compiler(defined), Compiler(bound)
+        left, right = by_page.compile(link.right), by_python.compile(link.right)
+        by_page.reads.include(by_python.reads)
+        agree = partial(relations.equal, tolerance=relations.FLOAT_TOLERANCE)
+        return Trial(link, by_page, comparison.by(agree, left, right))._completed([])
+
+    def _completed(self, guards: list[Node]) -> "Trial":
         """Add the setting's assumptions that bear on the link, and its free indices."""
-        for entry in self.namespace.entries:
+        namespace, assumed = self.compiler.namespace, []
+        for entry in namespace.entries:
             if isinstance(entry, entries.Assumption):
-                own = Compiler(self.namespace)
-                holds = conditions.condition(own, entry.head)
+                own = Compiler(namespace)
+                holds = conditions.condition(own, node := own.read(entry.head))
                 shared = own.reads.entries & self.reads.entries
                 if any(
                     isinstance(e, entries.Variable | entries.Dimension) for e in shared
@@ -110,101 +109,55 @@ class Trial:
                     self.conditions.append(holds)
                     self.reads.include(own.reads)
                     self.reads.entries.add(entry)
+                    assumed.append(node)
+        self.fixed |= roots.stated(self.compiler, [n for n in assumed if n.signs])
+        self.moves += roots.solved(self.compiler, [*guards, *assumed], roots.WEAK)
         for key in sorted(self.reads.free - set(self.ranges)):
-            if isinstance(index := self.namespace.values.get(key), entries.Index):
-                self.ranges[key] = compiler.compile(index.support)
+            if isinstance(index := namespace.values.get(key), entries.Index):
+                self.ranges[key] = self.compiler.compile(index.support)
         return self
 
-    def run(self, instances: Instances) -> int:
-        """Return the number of instances on which the link held, or raise."""
-        is_piecewise = self.reads.branches or Trait.PIECEWISE in self.reads.traits
-        is_equality = self.sign.text in _EQUALITIES and not is_piecewise
-        wanted, edges = _EQUALITY if is_equality else _INEQUALITY
-        if Trait.SLOW in self.reads.traits:
-            wanted, edges = _SLOW
-        drawn = entries.Variable | entries.Dimension | entries.Random
-        if not any(isinstance(entry, drawn) for entry in self.reads.entries):
-            wanted = 1
-
-        count = 0
-        seen: list[Outcome] = []
-        for instance in instances.drawn():
-            count += self._on(instance, seen)
-            if count == wanted:
-                break
-        for instance in instances.at_edges(self.reads, self.namespace, edges):
-            try:
-                count += self._on(instance, seen)
-            except UndefinedError:
-                continue  # such as 0/0 at an edge, where nothing is claimed
-        needed = {r"\iff": {True, False}, r"\implies": {True}}.get(
-            self.sign.text, set()
-        )
-        lefts = {outcome.left is True for outcome in seen}
-        if not count or (wanted > 1 and not needed <= lefts):
-            raise MismatchError(
-                "no instance puts this to the test: add edges, or move bounds"
+    def cases(self, instance: Instance) -> Iterator[Case]:
+        """Yield every case of an instance."""
+        meter.renew()
+        supports = [support(Scope(instance)) for support in self.ranges.values()]
+        if prod(map(len, supports)) > MAX_TERMS:
+            raise TooLargeError(
+                "its free indices take too many steps: use smaller sizes"
             )
-        if all(outcome.idle for outcome in seen):
-            raise RefusalError("neither side changes with what is said to vary")
-        return count
+        for indices in product(*supports):
+            for move in (None, *self.moves):
+                yield Case(instance, dict(zip(self.ranges, indices, strict=True)), move)
 
-    def _on(self, instance: Instance, seen: list[Outcome]) -> bool:
-        """Test one instance, and say whether it met the conditions."""
-        tested = False
-        try:
-            for scope in self._scopes(Scope(instance)):
-                if all(holds(scope) for holds in self.conditions):
-                    outcome, tested = self.comparison(scope), True
-                    if not outcome.holds:
-                        given = messages.instance_values(
-                            scope, self.reads, self.namespace
-                        )
-                        raise CounterexampleError(given, outcome)
-                    seen.append(outcome)
-        except FaultError:
-            raise
-        except (ArithmeticError, ValueError) as error:
-            cause = str(error) or "division by zero"
-            raise UndefinedError(f"an expression has no value: {cause}") from error
-        return tested
+    def scope(self, case: Case) -> Scope | None:
+        """Return where a case is evaluated, if it meets the conditions."""
+        scope = Scope(case.instance, dict(case.indices))
+        for key, value in self.fixed.items():
+            scope = _bound(key, value, scope)
+        moved: Scope | None = case.move(scope) if case.move else scope
+        return (
+            moved if moved and all(holds(moved) for holds in self.conditions) else None
+        )
 
-    def _scopes(self, start: Scope) -> Iterator[Scope]:
-        for indices in product(*(support(start) for support in self.ranges.values())):
-            start.instance.steps = 0
-            scope = start.bind(dict(zip(self.ranges, indices, strict=True)))
-            for key, value in self.fixed.items():
-                scope = scope.bind({key: value(scope)})
-            yield scope
-            for key, value in self.suggested:
-                yield scope.bind({key: value(scope)})
+    def outcome(self, case: Case) -> Outcome | None:
+        """Test a case, unless it does not meet the conditions."""
+
+        def attempt() -> Outcome | None:
+            scope = self.scope(case)
+            return self.comparison(scope) if scope else None
+
+        return verdicts.settled(attempt, self.sign, self.reads)
 
 
-def _stated_values(compiler: Compiler, nodes: list[Node]) -> Iterator[tuple[str, Run]]:
-    """Find conditions of the form w = …, which a random w would never meet."""
-    for node in nodes:
-        if node.kind in ("both", "either"):
-            yield from _stated_values(compiler, list(node.children))
-        elif node.kind == "chain" and [sign.text for sign in node.children[1::2]] == [
-            "="
-        ]:
-            symbol = names.as_symbol(node.children[0])
-            entry = compiler.namespace.values.get(symbol.key) if symbol else None
-            if symbol and not symbol.scripts and isinstance(entry, entries.Variable):
-                yield symbol.key, compiler.compile(node.children[2])
+def _bound(key: str, value: Run, scope: Scope) -> Scope:
+    return scope.bind({key: value(scope)})
 
 
-def against_binding(link: Link, defined: Namespace, bound: Namespace) -> Trial:
-    """Compile the claim that a symbol's definition and its binding agree."""
-    by_page, by_python = Compiler(defined), Compiler(bound)
-    left, right = by_page.compile(link.right), by_python.compile(link.right)
-    by_page.reads.include(by_python.reads)
-    tolerance = conditions.tolerance(by_page.reads)
-
-    def comparison(scope: Scope) -> Outcome:
-        a, b = left(scope), right(scope)
-        return Outcome(relations.equal(a, b, tolerance), a, b)
-
-    return Trial(
-        defined, by_page.reads, comparison, [], {}, [], {}, link.sign
-    ).with_assumptions(by_page)
+def _ranges(compiler: Compiler, guards: list[Node]) -> Iterator[tuple[str, Run]]:
+    r"""Find the guards that list an index's values, as ``j \in [d]`` does."""
+    for guard in guards:
+        if guard.signs == [r"\in"] and guard.children[0].kind == "NAME":
+            key, members = guard.children[0].text, conditions.as_set(guard.children[2])
+            is_index = key not in compiler.namespace.values or compiler.is_index(key)
+            if is_index and members.kind != "interval" and "mathbb" not in members.text:
+                yield key, compiler.compile(members)

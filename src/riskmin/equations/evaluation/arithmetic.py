@@ -1,11 +1,14 @@
 """Sums of terms, products of factors, brackets, sets and matrices."""
 
+from functools import reduce
+
 import numpy as np
 
 from riskmin.equations.errors import RefusalError, ShapeError
-from riskmin.equations.evaluation import conditions, extrema, matrices, names, values
+from riskmin.equations.evaluation import conditions, ellipses, extrema, names, values
 from riskmin.equations.evaluation.compiler import Compiler, Factors, operator, rule
-from riskmin.equations.evaluation.scope import Run, Scope, Trait
+from riskmin.equations.evaluation.matrices import power
+from riskmin.equations.evaluation.scope import Run
 from riskmin.equations.evaluation.scripts import (
     constant,
     mapped,
@@ -16,21 +19,36 @@ from riskmin.equations.evaluation.sums import index_range
 from riskmin.equations.evaluation.values import Interval, Value, mp
 from riskmin.equations.syntax.tree import Node
 
-_PRODUCTS = {r"\cdot": values.multiply, "/": values.divide, r"\odot": values.hadamard}
+_PRODUCTS = {"": values.multiply, "/": values.divide, r"\odot": values.hadamard}
+_BETWEEN_PRODUCTS = {r"\cdot": values.dot, r"\times": values.multiply}
 
 
 @rule("sum")
 def _sum(compiler: Compiler, node: Node) -> Run:
     if whole := extrema.reaching_over(compiler, node):
         return compiler.compile(whole)
+    if any(part.kind == "DOTS" for part in node.children):
+        return _sum_with_dots(compiler, node)
     parts = list(node.children)
     negative = parts[0].kind == "SIGN" and parts.pop(0).text == "-"
-    run = compiler.compile(parts[0])
+    run = compiler.compile(_unbraced(parts[0]))
     run = mapped(values.negate, run) if negative else run
     for sign, term in zip(parts[1::2], parts[2::2], strict=True):
         combine = values.add if sign.text == "+" else values.subtract
-        run = mapped(combine, run, compiler.compile(term))
+        run = mapped(combine, run, compiler.compile(_unbraced(term)))
     return run
+
+
+def _sum_with_dots(compiler: Compiler, node: Node) -> Run:
+    if {sign.text for sign in node.children[1::2]} != {"+"}:
+        raise RefusalError(r"write a sum with dots and minus signs as \sum", node.start)
+    terms = ellipses.members(compiler, node.children[::2])
+    return lambda scope: reduce(values.add, terms(scope), mp.zero)
+
+
+def _unbraced(node: Node) -> Node:
+    """In arithmetic, curly brackets around one thing are only brackets."""
+    return node.items[0] if node.kind == "set" and len(node.items) == 1 else node
 
 
 @rule("term")
@@ -38,10 +56,20 @@ def _term(compiler: Compiler, node: Node) -> Run:
     factors: Factors = node.factors
     if factors[-1].atom.text == "|" and len(factors) > 1:
         return _evaluated_at(compiler, factors[:-1], factors[-1])
+    run, rest = _side_by_side(compiler, factors)
+    while rest:
+        combine = _BETWEEN_PRODUCTS[rest[0].text]
+        other, rest = _side_by_side(compiler, rest[1:])
+        run = mapped(combine, run, other)
+    return run
+
+
+def _side_by_side(compiler: Compiler, factors: Factors) -> tuple[Run, Factors]:
+    r"""Compile the factors up to the next ``\cdot``, which binds less tightly."""
     previous = factors[0]
     run, rest = compiler.first(factors)
-    while rest:
-        sign = rest[0].text if rest[0].kind == "TIMES" else None
+    while rest and rest[0].text not in _BETWEEN_PRODUCTS:
+        sign = rest[0].text if rest[0].kind == "TIMES" else ""
         rest = rest[1:] if sign else rest
         if not sign and previous.kind == "NUMBER" and _is_numeral(rest[0]):
             raise RefusalError(r"two numbers side by side: write \cdot", rest[0].start)
@@ -50,8 +78,8 @@ def _term(compiler: Compiler, node: Node) -> Run:
         if sign == "/" and rest and rest[0].kind != "TIMES":
             message = "it is unclear how far the division reaches: add brackets"
             raise RefusalError(message, rest[0].start)
-        run = mapped(_PRODUCTS[sign or r"\cdot"], run, factor)
-    return run
+        run = mapped(_PRODUCTS[sign], run, factor)
+    return run, rest
 
 
 def _is_numeral(node: Node) -> bool:
@@ -60,7 +88,7 @@ def _is_numeral(node: Node) -> bool:
 
 
 def _point(item: Node) -> tuple[str, Node]:
-    if item.kind != "chain" or [c.text for c in item.children[1::2]] != ["="]:
+    if item.signs != ["="]:
         raise RefusalError("write the point as w = v", item.start)
     return names.variable(item.children[0]).key, item.children[2]
 
@@ -79,7 +107,9 @@ def _atom(compiler: Compiler, node: Node, rest: Factors) -> tuple[Run, Factors]:
     lower, upper = node.script("sub"), node.script("sup")
     if lower and upper and node.atom.text.startswith("[") and "=" in lower.text:
         return _between_limits(compiler, only_item(node.atom), lower, upper), rest
-    return with_scripts(compiler, compiler.compile(node.atom), node.scripts), rest
+    return with_scripts(
+        compiler, compiler.compile(_unbraced(node.atom)), node.scripts
+    ), rest
 
 
 def _between_limits(compiler: Compiler, body: Node, lower: Node, upper: Node) -> Run:
@@ -101,7 +131,7 @@ def _number(compiler: Compiler, node: Node) -> Run:
 @rule("braces")
 def _braces(compiler: Compiler, node: Node) -> Run:
     (inner,) = node.children
-    if inner.kind in ("sum", "term"):
+    if inner.kind == "sum" or len(inner.factors) > 1:
         message = "the reader cannot see these braces: write brackets, or drop them"
         raise RefusalError(message, node.start)
     return compiler.compile(inner)
@@ -109,21 +139,22 @@ def _braces(compiler: Compiler, node: Node) -> Run:
 
 @rule("root")
 def _root(compiler: Compiler, node: Node) -> Run:
-    radicand = compiler.compile(node.children[0])
-    return mapped(lambda value: matrices.power(value, mp.mpf(0.5)), radicand)
+    *order, radicand = map(compiler.compile, node.children)
+    return mapped(lambda x, n=2: power(x, 1 / mp.mpf(n)), radicand, *order)
 
 
 @rule("group")
 def _group(compiler: Compiler, node: Node) -> Run:
     if node.divided(r"\mid", ":", ";")[1]:
-        message = "only a function takes such a list, and none is named here"
+        message = "only a function takes such a list: define one with :="
         raise RefusalError(message, node.start)
-    runs = [compiler.compile(item) for item in node.items]
     closed = node.text[0] == "[", node.text[-1] == "]"
-    if len(runs) == 1 and closed[0] == closed[1]:
-        return runs[0]
-    if not any(closed):
-        return mapped(lambda *entries: values.stack(entries), *runs)
+    if all(closed) and node.items[0].is_condition:  # Iverson's bracket
+        return conditions.indicator(compiler, node)
+    if len(node.items) == 1 and closed[0] == closed[1]:
+        return compiler.compile(node.items[0])
+    if not any(closed) or (all(closed) and len(node.items) > 2):
+        return mapped(values.stack, ellipses.members(compiler, node.items))
     return _interval(compiler, node)
 
 
@@ -146,10 +177,19 @@ def _set(compiler: Compiler, node: Node) -> Run:
         return lambda scope: tuple(inner.local[key] for inner in walk.scopes(scope))
     items = node.items
     if any(item.kind == "DOTS" for item in items):
+        if items[-1].kind == "DOTS" or items[-1].text == r"\infty":
+            return _onwards(compiler, node)
         if items[-2].kind != "DOTS" or len(items) not in (3, 4):
             raise RefusalError(r"write a range as \{1, \dots, n\}", node.start)
         return mapped(_progression, *map(compiler.compile, (*items[:-2], items[-1])))
     return mapped(_distinct, *map(compiler.compile, items))
+
+
+def _onwards(compiler: Compiler, node: Node) -> Run:
+    shown = [item.text for item in node.items if item.kind == "NUMBER"]
+    if not shown or shown != [str(int(shown[0]) + k) for k in range(len(shown))]:
+        raise RefusalError(r"write an endless range as \{0, 1, \dots\}", node.start)
+    return mapped(values.Onwards, compiler.compile(node.items[0]))
 
 
 def _distinct(*members: Value) -> tuple[Value, ...]:
@@ -182,54 +222,3 @@ def _matrix(compiler: Compiler, node: Node) -> Run:
         for row in node.children
     ]
     return mapped(lambda *blocks: values.stack(blocks), *rows)
-
-
-@operator("fence")
-def _fence(compiler: Compiler, node: Node, rest: Factors) -> tuple[Run, Factors]:
-    fence, scripts = node.atom.parts[0].text, node.scripts
-    if fence == r"\langle":
-        if len(node.atom.items) != 2:
-            raise RefusalError("an inner product has two arguments", node.start)
-        pair = map(compiler.compile, node.atom.items)
-        run = mapped(
-            lambda a, b: mp.fsum(values.as_array(values.hadamard(a, b)).flat), *pair
-        )
-        return with_scripts(compiler, run, scripts), rest
-    inner, order = compiler.compile(only_item(node.atom)), node.script("sub")
-    if fence != r"\lVert" or (order and only_item(order).text not in ("2", "F")):
-        compiler.reads.traits.add(Trait.PIECEWISE)
-    if fence == r"\lVert":
-        run = _norm(compiler, inner, order)
-        scripts = tuple(script for script in scripts if script.kind != "sub")
-    elif fence == r"\lvert":
-        run = _size(inner)
-    else:
-        rounding = mp.floor if fence == r"\lfloor" else mp.ceil
-        run = mapped(lambda value: values.entrywise(rounding, value), inner)
-    return with_scripts(compiler, run, scripts), rest
-
-
-def _size(inner: Run) -> Run:
-    def run(scope: Scope) -> Value:
-        value = inner(scope)
-        if isinstance(value, tuple):
-            return mp.mpf(len(value))
-        return values.entrywise(scope.absolute, value)
-
-    return run
-
-
-def _norm(compiler: Compiler, inner: Run, sub: Node | None) -> Run:
-    if sub and only_item(sub).text in ("F", r"\text{F}"):
-        return mapped(
-            lambda a: matrices.norm(values.as_array(a).reshape(-1, 1), 2), inner
-        )
-    order = compiler.compile(only_item(sub)) if sub else constant(2)
-
-    def run(scope: Scope) -> Value:
-        array, p = values.as_array(inner(scope)), order(scope)
-        if p == 1 and min(array.shape) == 1:
-            return mp.fsum(map(scope.absolute, array.flat))
-        return matrices.norm(array, p)
-
-    return run

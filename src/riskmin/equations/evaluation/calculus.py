@@ -2,60 +2,81 @@
 
 from riskmin.equations.errors import RefusalError, UndefinedError
 from riskmin.equations.evaluation import (
+    conditions,
     entries,
     meanings,
     names,
     numerics,
+    quadrature,
     relations,
     values,
 )
 from riskmin.equations.evaluation.compiler import Compiler, Factors, operator
 from riskmin.equations.evaluation.scope import Run, Scope, Trait
-from riskmin.equations.evaluation.scripts import only_item
-from riskmin.equations.evaluation.values import Value, mp
+from riskmin.equations.evaluation.scripts import constant, mapped, only_item
+from riskmin.equations.evaluation.values import Interval, Value, mp
 from riskmin.equations.syntax.tree import Node
+
+_SIDES = {r"\to": [1, -1], r"\downarrow": [1], r"\uparrow": [-1]}
 
 
 def kinks_of(compiler: Compiler, key: str) -> list[Run]:
-    """Compile the points at which integrands in this variable are not smooth."""
+    """Compile the points at which the setting cuts integrals over this variable."""
     entry = compiler.namespace.kinks.get(key)
     return [compiler.compile(point) for point in entry.points] if entry else []
 
 
 @operator(r"\int")
 def _integral(compiler: Compiler, node: Node, rest: Factors) -> tuple[Run, Factors]:
-    sub, sup = node.script("sub"), node.script("sup")
     depth, end = 1, len(rest)
     for position, factor in enumerate(rest):
         depth += (factor.atom.text == r"\int") - (factor.text == r"\mathrm{d}")
         if depth == 0:
             end = position
             break
-    if not sub or not sup or end + 1 >= len(rest):
-        raise RefusalError(
-            r"an integral needs two limits and its \mathrm{d}x", node.start
-        )
+    if end + 1 >= len(rest):
+        raise RefusalError(r"close the integral with its \mathrm{d}x", node.start)
     key = names.variable(rest[end + 1]).key
-    low, high = compiler.compile(only_item(sub)), compiler.compile(only_item(sup))
-    body, kinks = compiler.operand(rest[:end], node, key).run, kinks_of(compiler, key)
-    compiler.reads.traits.add(Trait.SLOW)
+    ends, kinks = _range(compiler, node, key), kinks_of(compiler, key)
+    body = compiler.operand(rest[:end] or [node.beside("NUMBER", "1")], node, key).run
+    compiler.reads.traits.add(Trait.APPROXIMATE)
 
     def run(scope: Scope) -> Value:
-        return numerics.integral(
+        over = ends(scope)
+        if not isinstance(over, Interval):
+            raise RefusalError("an integral runs over an interval: give its two limits")
+        return quadrature.integral(
             lambda x: body(scope.bind({key: x})),
-            low(scope),
-            high(scope),
+            over.low,
+            over.high,
             [kink(scope) for kink in kinks],
+            scope.instance,
         )
 
     return compiler.once(run, node, rest[: end + 2]), rest[end + 2 :]
+
+
+def _range(compiler: Compiler, sign: Node, key: str) -> Run:
+    """Compile an integral's limits. Without any, it runs over all values of ``key``."""
+    sub, sup = sign.script("sub"), sign.script("sup")
+    if sub and sup:
+        return mapped(Interval, *(compiler.compile(only_item(s)) for s in (sub, sup)))
+    if sup:
+        raise RefusalError("an upper limit needs a lower one", sup.start)
+    if sub:
+        return compiler.compile(conditions.as_set(only_item(sub)))
+    compiler.integrated.add(key)
+    entry = compiler.namespace.values.get(key)
+    if isinstance(entry, entries.Variable | entries.Law) and entry.support:
+        return compiler.compile(conditions.as_set(entry.support))
+    return constant(Interval(-mp.inf, mp.inf))
 
 
 @operator(r"\lim")
 def _limit(compiler: Compiler, node: Node, rest: Factors) -> tuple[Run, Factors]:
     sub = node.script("sub")
     parts = only_item(sub).children if sub else ()
-    if len(parts) != 3 or parts[1].text != r"\to":
+    if len(parts) != 3 or parts[1].text not in _SIDES:
         raise RefusalError(r"write a limit as \lim_{h \to 0}", node.start)
     key, goal = names.variable(parts[0]).key, parts[2]
     entry = compiler.namespace.values.get(key)
@@ -64,9 +85,10 @@ def _limit(compiler: Compiler, node: Node, rest: Factors) -> tuple[Run, Factors]
         if isinstance(entry, entries.Variable) and entry.support
         else ""
     )
-    sides = (
-        [1] if support.startswith(("( 0 ,", "[ 0 ,")) and goal.text == "0" else [1, -1]
-    )
+    is_at_lower_end = support.startswith(("( 0 ,", "[ 0 ,")) and goal.text == "0"
+    sides = [1] if is_at_lower_end else _SIDES[parts[1].text]
+    if support == "[ 0 , 1 ]" and goal.text == "1":
+        sides = [-1]
     if goal.text.endswith(("^ { + }", "^ { - }")):
         sides, goal = [1 if goal.text[-3] == "+" else -1], goal.atom
     target = compiler.compile(goal)
@@ -76,16 +98,21 @@ def _limit(compiler: Compiler, node: Node, rest: Factors) -> tuple[Run, Factors]
             f"the body of this limit does not depend on {key}", node.start
         )
     meanings.require_exact(reads, node)
-    compiler.reads.traits.add(Trait.SLOW)
+    compiler.reads.traits.add(Trait.APPROXIMATE)
+    is_whole = isinstance(entry, entries.Index | entries.Dimension) or (
+        isinstance(entry, entries.Variable) and entry.is_discrete
+    )
 
     def run(scope: Scope) -> Value:
         at = values.number(target(scope))
         first, *other = (
-            numerics.limit(lambda x: body(scope.bind({key: x})), at, side)
+            numerics.limit(
+                lambda x: body(scope.bind({key: x})), at, side, is_whole=is_whole
+            )
             for side in (sides if mp.isfinite(at) else [1])
         )
         if other and not relations.equal(first, other[0], relations.EXACT_TOLERANCE):
-            raise UndefinedError("the limits from the two sides differ")
+            raise UndefinedError("the limits from the two sides differ: write 0^+")
         return first
 
     return compiler.once(run, node, rest), ()

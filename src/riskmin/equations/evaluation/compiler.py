@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from typing import TypeAlias
 
 from riskmin.equations.errors import RefusalError
+from riskmin.equations.evaluation import idioms, names
+from riskmin.equations.evaluation.entries import Entry
 from riskmin.equations.evaluation.namespace import Namespace
 from riskmin.equations.evaluation.scope import Reads, Run, Term, remembered
 from riskmin.equations.syntax.tree import Node
@@ -44,11 +46,13 @@ def operator(*starts: str) -> Callable[[Operator], Operator]:
 
 def _refuse_stray_scripts(factor: Node) -> None:
     """Refuse a script that its operator would ignore, and a doubled one."""
-    name, kinds = factor.atom.text, [script.kind for script in factor.scripts]
+    name, earlier = factor.atom.text, set()
     for script in factor.scripts:
         is_limit = script.kind in ("sub", "sup")
-        if is_limit and kinds.count(script.kind) > 1:
+        is_transpose = script.text == r"^ { \top }" and script is factor.scripts[-1]
+        if is_limit and not is_transpose and script.kind in earlier:
             raise RefusalError("a double script needs brackets", script.start)
+        earlier.add(script.kind)
         is_idle = script.kind == "sup" and name in (r"\lim", r"\partial")
         if factor.atom.kind == "OPERATOR" and (is_idle or not is_limit):
             raise RefusalError(f"{name} cannot take {script.text}", script.start)
@@ -63,14 +67,34 @@ class Compiler:
         self.bound: frozenset[str] = frozenset()
         self.indices: frozenset[str] = frozenset()
         self.lone_factors: set[Node] = set()
+        # Where the name of a function means the function, and not its usual value.
+        self.whole_arguments: set[Node] = set()
+        # Names that stand outside every sum over them, and so hold one value at a time.
+        self.loose: set[str] = set()
+        self.integrated: set[str] = set()  # the variables of integrals without limits
+        # For a counterexample: the entries that the text itself names, in order, and
+        # the variables that its operators average over, differentiate by or search.
+        self.named: dict[Entry, None] = {}
+        self.varied: set[str] = set()
+
+    def read(self, node: Node) -> Node:
+        """Return an expression in the standard spelling, ready to be compiled."""
+        node = idioms.standardised(node, self.namespace, self.bound)
+        self.loose |= names.loose(node)
+        return node
 
     def compile(self, node: Node) -> Run:
         """Compile an expression."""
         if node.kind in _RULES:
             return _RULES[node.kind](self, node)
-        if node.kind in ("chain", "logic", "both", "either"):
+        if node.is_condition:
             raise RefusalError("a condition stands where a value must", node.start)
         return _RULES["term"](self, node)
+
+    def argument(self, node: Node) -> Run:
+        """Compile what a function is given, which may be a function itself."""
+        self.whole_arguments.add(node)
+        return self.compile(node)
 
     def product(self, factors: Factors, after: Node) -> Run:
         """Compile the factors that follow the operator ``after``."""
@@ -83,7 +107,7 @@ class Compiler:
         atom = factors[0].atom
         start = atom.text if atom.kind == "OPERATOR" else atom.kind
         if start not in _OPERATORS:
-            raise RefusalError(f"{atom.text} cannot stand here", atom.start)
+            raise RefusalError(f"{atom.text} cannot stand here: drop it", atom.start)
         _refuse_stray_scripts(factors[0])
         return _OPERATORS[start](self, factors[0], factors[1:])
 
@@ -107,6 +131,7 @@ class Compiler:
         outer, bound, indices = self.reads, self.bound, self.indices
         inner = self.reads = Reads()
         self.bound = bound.union(keys)
+        self.varied.update(() if as_indices else keys)
         self.indices = indices.union(keys if as_indices else ())
         try:
             yield inner

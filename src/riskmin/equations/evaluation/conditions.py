@@ -3,26 +3,33 @@
 from itertools import pairwise
 
 from riskmin.equations.errors import MismatchError, RefusalError
-from riskmin.equations.evaluation import relations
+from riskmin.equations.evaluation import relations, values
 from riskmin.equations.evaluation.compiler import Compiler
 from riskmin.equations.evaluation.scope import Branch, Reads, Run, Scope, Trait
-from riskmin.equations.evaluation.values import Value, mp
+from riskmin.equations.evaluation.values import Interval, Value, mp
+from riskmin.equations.syntax.parser import filled
 from riskmin.equations.syntax.tree import Node
 
-# An inequality must switch where it says, more exactly than an integral can notice.
-_SHARP = 1e-35
+_ORDERS = {"<", ">", r"\le", r"\ge"}
 
 
-def tolerance(reads: Reads) -> float:
-    """Return the relative tolerance for expressions that read this."""
-    is_float = Trait.FLOAT in reads.traits
-    return relations.FLOAT_TOLERANCE if is_float else relations.EXACT_TOLERANCE
+def tolerance(reads: Reads, *, is_sharp: bool = False) -> Value:
+    """Return the relative tolerance, at the present precision, for what reads this.
+
+    An inequality ``is_sharp``: it switches more exactly than an integral can notice.
+    """
+    if Trait.FLOAT in reads.traits:
+        return relations.FLOAT_TOLERANCE
+    is_sharp &= Trait.APPROXIMATE not in reads.traits
+    return values.small(7 / 9 if is_sharp else 5 / 9)
 
 
 def as_set(node: Node) -> Node:
-    r"""Mark what follows ``\in``: there, (a, b) is an interval and an argmin a set."""
+    r"""Read what follows ``\in``, where (a, b), [d] and an argmin are sets."""
     if node.kind == "group" and len(node.items) == 2:
         return Node("interval", node.text, node.start, node.end, node.parts)
+    if node.kind == "group" and node.text.startswith("[") and len(node.items) == 1:
+        return filled(r"\{1, \dots, D\}", node, D=node.items[0])
     if node.text.startswith((r"\arg\min", r"\arg\max")):
         return Node.of("optimal_set", [node])
     return node
@@ -39,33 +46,41 @@ def condition(compiler: Compiler, node: Node) -> Run:
         parts = [condition(compiler, part) for part in node.children]
         combine = all if node.kind == "both" else any
         return lambda scope: combine(part(scope) for part in parts)
-    if node.kind == "group":
+    if node.kind in ("group", "set"):  # an event may stand in braces
         return all_of(compiler, node.items)
     if node.kind != "chain":
-        raise RefusalError("a condition must stand here", node.start)
-    signs = [sign.text for sign in node.children[1::2]]
+        message = "a condition must stand here, such as Z > 0"
+        raise RefusalError(message, node.start)
+    signs = node.signs
     with compiler.binding() as reads:
         sides = [
             compiler.compile(operand(sign, side))
             for sign, side in zip(["", *signs], node.children[::2], strict=True)
         ]
-    allowed = tolerance(reads)
-    if allowed == relations.EXACT_TOLERANCE and set(signs) <= {
-        "<",
-        ">",
-        r"\le",
-        r"\ge",
-    }:
-        allowed = _SHARP
+    is_sharp = set(signs) <= _ORDERS
 
     def run(scope: Scope) -> bool:
-        pairs = pairwise([side(scope) for side in sides])
+        pairs = list(pairwise([side(scope) for side in sides]))
+        if scope.instance.kinks is not None:
+            for left, right in pairs:
+                _report_switches(scope, left, right)
+        allowed = tolerance(reads, is_sharp=is_sharp)
         return all(
             relations.holds(left, sign, right, allowed)
             for sign, (left, right) in zip(signs, pairs, strict=True)
         )
 
     return run
+
+
+def _report_switches(scope: Scope, left: Value, right: Value) -> None:
+    others = right if isinstance(right, tuple) else (right,)
+    if isinstance(right, Interval):
+        others = right.low, right.high
+    for other in others:
+        if all(values.is_number(v) or values.is_array(v) for v in (left, other)):
+            for gap in (values.as_array(left) - values.as_array(other)).flat:
+                scope.switch(gap)
 
 
 def all_of(compiler: Compiler, nodes: tuple[Node, ...]) -> Run:
@@ -105,7 +120,7 @@ def cases(compiler: Compiler, node: Node) -> Run:
     def run(scope: Scope) -> Value:
         chosen = [(branch, value) for holds, branch, value in guarded if holds(scope)]
         if not (chosen := chosen or fallback):
-            raise MismatchError("none of the cases applies")
+            raise MismatchError(r"none of the cases applies: add \text{otherwise}")
         scope.instance.taken.update(branch for branch, _ in chosen)
         first, *others = (value(scope) for _, value in chosen)
         if not all(

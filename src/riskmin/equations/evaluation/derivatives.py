@@ -1,6 +1,7 @@
 """Derivatives of every kind, and the fractions that look like them."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from riskmin.equations.errors import RefusalError, ShapeError
@@ -12,7 +13,8 @@ from riskmin.equations.evaluation import (
 )
 from riskmin.equations.evaluation.compiler import Compiler, Factors, operator
 from riskmin.equations.evaluation.coordinates import Coordinate
-from riskmin.equations.evaluation.numerics import Map
+from riskmin.equations.evaluation.meter import meter
+from riskmin.equations.evaluation.observation import Map
 from riskmin.equations.evaluation.scope import Run, Scope
 from riskmin.equations.evaluation.scripts import mapped, only_item, with_scripts
 from riskmin.equations.evaluation.values import Function, Value, mp
@@ -23,25 +25,57 @@ _D = (r"\partial", r"\mathrm{d}")
 
 def _order(node: Node) -> int:
     sup = node.script("sup")
-    if sup and only_item(sup).text not in ("2", "3"):
-        raise RefusalError("a derivative has order 1, 2 or 3", sup.start)
+    if sup and only_item(sup).text not in ("2", "3", "4"):
+        raise RefusalError("a derivative has an order from 1 to 4", sup.start)
     return int(only_item(sup).text) if sup else 1
 
 
 def _by(compiler: Compiler, body: Run, variable: Node, *, sub: bool = False) -> Run:
-    """Differentiate by a symbol or an entry of it; ``sub`` for a subdifferential."""
+    """Differentiate by a symbol, an entry, its square or its transpose.
+
+    ``sub`` asks for a subdifferential.
+    """
+    variable, is_squared = names.unsquared(variable)
+    scripts = [script.text for script in names.symbol(variable).scripts]
+    is_transposed = scripts == [r"^ { \top }"]
+    if not is_transposed:
+        names.variable(variable)
     coordinate = Coordinate.of(compiler, variable)
+    compiler.varied.add(coordinate.key)
 
     def run(scope: Scope) -> Value:
         def function(value: Value) -> Value:
             return body(scope.bind({coordinate.key: value}))
 
-        if not coordinate.slots and not sub:
-            return numerics.derivative(function, coordinate.whole(scope))
-        method = numerics.subdifferential if sub else numerics.partial
-        return method(function, coordinate.whole(scope), coordinate.position(scope))
+        point = coordinate.whole(scope)
+        if coordinate.slots or sub:
+            method = numerics.subdifferential if sub else numerics.partial
+            result = method(function, point, coordinate.position(scope))
+        else:
+            result = numerics.derivative(function, point)
+        if is_squared:  # by the chain rule
+            result = values.divide(result, 2 * values.number(point))
+        return values.transpose(result) if is_transposed else result
 
     return run
+
+
+def _variables(top: Node, bottom: Node) -> list[Node]:
+    """Return the variable of each differentiation, from below a fraction's line."""
+    signs, variables = bottom.factors[::2], bottom.factors[1::2]
+    if len(signs) != len(variables) or any(sign.text not in _D for sign in signs):
+        message = "write the variable of each derivative after its sign"
+        raise RefusalError(message, bottom.start)
+    if len(variables) == _order(top):  # so that σ² is a variable, and not a repeat
+        return list(variables)
+    steps = []
+    for variable in variables:
+        is_repeated = (sup := variable.script("sup")) and only_item(sup).text.isdigit()
+        bare = variable.with_scripts([s for s in variable.scripts if s is not sup])
+        steps += [bare] * _order(variable) if is_repeated else [variable]
+    if len(steps) != _order(top):
+        raise RefusalError("the orders above and below differ", top.start)
+    return steps
 
 
 def derivative_of_call(
@@ -81,14 +115,7 @@ def _fraction(compiler: Compiler, node: Node, rest: Factors) -> tuple[Run, Facto
         run = mapped(combine, compiler.compile(top), compiler.compile(bottom))
         return with_scripts(compiler, run, node.scripts), rest
 
-    signs, variables = bottom.factors[::2], bottom.factors[1::2]
-    if len(signs) != len(variables) or any(sign.text not in _D for sign in signs):
-        raise RefusalError(
-            "write the variable of each derivative after its sign", bottom.start
-        )
-    steps = [variable for variable in variables for _ in range(_order(variable))]
-    if len(steps) != _order(top.factors[0]):
-        raise RefusalError("the orders above and below differ", top.start)
+    steps = _variables(top.factors[0], bottom)
     inside = top.factors[1:]
     run, reads = compiler.operand(inside or rest, node)
     meanings.require_exact(reads, node)
@@ -99,33 +126,62 @@ def _fraction(compiler: Compiler, node: Node, rest: Factors) -> tuple[Run, Facto
 
 
 def _binomial(n: Value, k: Value) -> Value:
+    meter.spend(30)
     return mp.binomial(values.moderate(n), values.moderate(k))
 
 
 @operator(r"\nabla")
 def _gradient(compiler: Compiler, node: Node, rest: Factors) -> tuple[Run, Factors]:
     sub, order = node.script("sub"), _order(node)
-    by = 0
+    rest = with_usual_arguments(compiler, rest)
+    parameters, by = _parameters(compiler, rest), 0
     if sub:
         variable = only_item(sub)
-        run, reads = compiler.operand(rest, node)
+        key = names.symbol(names.unsquared(variable)[0]).key
+        is_call_alone = parameters and _ends_the_operand(compiler, rest, key)
+        operand = [rest[0], rest[1].atom] if is_call_alone else rest
+        run, reads = compiler.operand(operand, node)
         meanings.require_exact(reads, node)
-        parameters = _parameters(compiler, rest)
-        if (
-            names.variable(variable).key in reads.free
-            or variable.text not in parameters
-        ):
+        if key in reads.free or variable.text not in parameters:
             for _ in range(order):
                 run = _by(compiler, run, variable)
-            return compiler.once(run, node, rest), ()
+            run = compiler.once(run, node, operand)
+            if is_call_alone:
+                return with_scripts(compiler, run, rest[1].scripts), rest[2:]
+            return run, ()
         by = parameters.index(variable.text)  # the gradient at another point
-    elif len(_parameters(compiler, rest)) != 1:
-        raise RefusalError(r"\nabla needs a subscript, or a call f(x)", node.start)
-    function, reads = compiler.term(rest[0])
+    elif len(parameters) != 1:
+        if rest:
+            compiler.operand(rest, node)  # an unknown name is the likelier fault
+        raise RefusalError(r"name the variable, as in \nabla_w", node.start)
+    with compiler.binding() as reads:
+        function = compiler.argument(rest[0])
     meanings.require_exact(reads, node)
     arguments = [compiler.compile(item) for item in rest[1].atom.items]
     run = derivative_of_call(function, arguments, order, by)
     return with_scripts(compiler, run, rest[1].scripts), rest[2:]
+
+
+def _ends_the_operand(compiler: Compiler, factors: Factors, key: str) -> bool:
+    r"""Tell whether a call is all that ∇ takes, as in ``\nabla_w J(w)^\top v``."""
+    if scripts := factors[1].scripts:
+        return [script.text for script in scripts] == [r"^ { \top }"]
+    later = [factor for factor in factors[2:] if factor.kind != "TIMES"]
+    return not later or key not in compiler.operand(later, factors[1]).reads.free
+
+
+def with_usual_arguments(compiler: Compiler, factors: Factors) -> Factors:
+    """Write J(w) for a bare J at the start, if that is all that it can mean."""
+    symbol, namespace = factors and names.as_symbol(factors[0]), compiler.namespace
+    if not symbol or (factors[1:] and names.is_arguments(factors[1])):
+        return factors
+    overloads = namespace.functions.get(replace(symbol, primes=0).key, {})
+    if symbol.key in {*compiler.bound, *namespace.values} or len(overloads) != 1:
+        return factors
+    (entry,), node = overloads.values(), factors[0]
+    name = node.with_scripts([s for s in node.scripts if s not in symbol.scripts])
+    arguments = entry.head.factors[1].moved_to(node).with_scripts(symbol.scripts)
+    return [name, arguments, *factors[1:]]
 
 
 def _parameters(compiler: Compiler, factors: Factors) -> list[str]:
@@ -146,6 +202,7 @@ def _parameters(compiler: Compiler, factors: Factors) -> list[str]:
 def _subdifferential(
     compiler: Compiler, node: Node, rest: Factors
 ) -> tuple[Run, Factors]:
+    rest = with_usual_arguments(compiler, rest)
     run, reads = compiler.operand(rest, node)
     meanings.require_exact(reads, node)
     if sub := node.script("sub"):
@@ -157,5 +214,4 @@ def _subdifferential(
         ):
             raise RefusalError(r"name the variable, as in \partial_z", node.start)
         variable = only_item(inner)
-    names.variable(variable)
     return _by(compiler, run, variable, sub=True), ()

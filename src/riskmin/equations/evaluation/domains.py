@@ -1,14 +1,18 @@
 """Read what stands under an optimum: variables, their ranges, and constraints."""
 
+import re
+
 from riskmin.equations.errors import RefusalError
-from riskmin.equations.evaluation import conditions, entries, names, values
-from riskmin.equations.evaluation.compiler import Compiler
+from riskmin.equations.evaluation import conditions, entries, names, sums, values
+from riskmin.equations.evaluation.compiler import Compiler, Factors
 from riskmin.equations.evaluation.scope import Run
 from riskmin.equations.evaluation.scripts import constant, mapped
 from riskmin.equations.evaluation.values import Interval, mp
+from riskmin.equations.syntax.parser import filled
 from riskmin.equations.syntax.tree import Node
 
 _EVERYWHERE = Interval(-mp.inf, mp.inf)
+_USUAL_INDICES = tuple("ijklmn")
 
 
 def variable_of(item: Node) -> Node:
@@ -18,28 +22,65 @@ def variable_of(item: Node) -> Node:
     return item.children[2 if len(item.children) == 5 else 0]
 
 
+def parts_of(sub: Node) -> tuple[tuple[Node, ...], tuple[Node, ...]]:
+    r"""Return the variables and the constraints. ``\|v\| = 1`` alone is both."""
+    items, constraints = sub.divided(":", r"\mid")
+    named = tuple(item for item in items if names.as_symbol(variable_of(item)))
+    if not named and is_ball(items[0]):
+        named = items[0].children[0].atom.items
+    return named, (*(item for item in items if item not in named), *constraints)
+
+
+def is_ball(constraint: Node) -> bool:
+    """Tell whether a constraint fixes or bounds the Euclidean norm of a symbol."""
+    left = constraint.children[0].text if constraint.signs in (["="], [r"\le"]) else ""
+    return bool(re.fullmatch(r"\\lVert \S+ \\rVert( _ \{ 2 \})?( \^ \{ 2 \})?", left))
+
+
+def ball(compiler: Compiler, constraint: Node) -> tuple[Run, bool]:
+    """Compile such a constraint's radius, and tell whether it allows the inside."""
+    norm, sign, bound = constraint.children
+    run = compiler.compile(bound)
+    return mapped(mp.sqrt, run) if norm.script("sup") else run, sign.text != "="
+
+
 def _declared(compiler: Compiler, variable: Node) -> entries.Entry | None:
     """Return the entry for a variable, or for the vector that it is an entry of."""
     symbol, known = names.symbol(variable), compiler.namespace.values
     return known.get(symbol.key) or known.get(symbol.shortened(0).key)
 
 
-def is_finite(compiler: Compiler, item: Node) -> bool:
+def is_finite(compiler: Compiler, item: Node, body: Factors) -> bool:
     """Tell whether a variable runs through a finite set."""
     parts = item.children if item.kind == "chain" else (item,)
     if len(parts) == 3 and parts[1].text == r"\in":
-        return parts[2].kind != "group" and not parts[2].text.startswith(r"\mathbb{R}")
+        is_interval = conditions.as_set(parts[2]).kind == "interval"
+        return not is_interval and not parts[2].text.startswith(r"\mathbb{R}")
     entry = _declared(compiler, variable_of(item))
     if isinstance(entry, entries.Variable):
         return entry.is_discrete
+    if entry is None and item.signs != ["="]:  # 0 ≤ t ≤ 1, but 1 ≤ j ≤ d
+        is_counted = len(parts) > 3 and variable_of(item).text in _USUAL_INDICES
+        return is_counted or any(sums.uses_as_index(body, variable_of(item)))
     return len(parts) > 1 or isinstance(entry, entries.Index | entries.Random)
 
 
-def example(compiler: Compiler, variable: Node) -> Run:
-    """Compile a value of the variable, for its shape and as a place to start."""
+def is_entry(compiler: Compiler, variable: Node) -> bool:
+    """Tell whether a variable is one entry of a declared vector or matrix."""
+    is_whole = names.symbol(variable).key in compiler.namespace.values
+    return not is_whole and _declared(compiler, variable) is not None
+
+
+def example(compiler: Compiler, item: Node) -> Run:
+    """Compile a value of the variable, for its shape and as a place to start.
+
+    One that is not declared is a number, unless it is said to lie in some ℝᵈ.
+    """
+    variable = variable_of(item)
     if _declared(compiler, variable) is None:
-        message = f"declare {variable.text}, so that its shape is known"
-        raise RefusalError(message, variable.start)
+        sup = item.children[-1].script("sup") if item.signs == [r"\in"] else None
+        ones = filled(r"\mathbf{1}_D", item, D=sup.items[0]) if sup else None
+        return compiler.compile(ones) if ones else constant(mp.one)
     key, bound = names.symbol(variable).key, compiler.bound
     with compiler.binding(key):
         compiler.bound = bound - {key}
@@ -56,7 +97,7 @@ def domain(compiler: Compiler, item: Node) -> Run:
             return compiler.compile(conditions.as_set(entry.support))
         is_simplex = isinstance(entry, entries.Variable) and entry.sums_to_one
         return constant(Interval(mp.zero, mp.one) if is_simplex else _EVERYWHERE)
-    signs, last = [sign.text for sign in item.children[1::2]], item.children[-1]
+    signs, last = item.signs, item.children[-1]
     if signs == [r"\in"] and last.text.startswith(r"\mathbb{R} ^"):
         return constant(_EVERYWHERE)
     if signs == [r"\in"] and (last.kind == "group" or last.text == r"\mathbb{R}"):
@@ -84,9 +125,10 @@ def gaps(
     found = []
     for constraint in constraints:
         parts = constraint.children
-        if constraint.kind != "chain" or [sign.text for sign in parts[1::2]] != ["="]:
+        if constraint.signs != ["="]:
             raise RefusalError(
-                "a constraint must be a linear equation", constraint.start
+                "a constraint must be a linear equation, or bound a Euclidean norm",
+                constraint.start,
             )
         found.append(mapped(values.subtract, *map(compiler.compile, parts[::2])))
     for variable in variables:

@@ -1,18 +1,41 @@
 """What a symbol can stand for. Settings and pages declare these."""
 
-from collections.abc import Callable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+
+import numpy as np
 
 from riskmin.equations.evaluation.values import Value
 from riskmin.equations.syntax.tree import Node
 
 
+class Domain(ABC):
+    """The values that a variable may take."""
+
+    @abstractmethod
+    def draw(self, rng: np.random.Generator, reach: int) -> Value:
+        """Draw one that is near 1 in size, or within ``reach`` powers of ten of it."""
+
+    def fit(self, value: Value) -> Value | None:
+        """Return this value or one that it leads to, if that belongs here."""
+        return None
+
+    def special(self, numbers: Iterable[Value]) -> Iterable[Value]:
+        """Propose values at which claims tend to fail, and some made of ``numbers``."""
+        return ()
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Entry:
-    """A declaration about ``head``, and the sentence that tells the reader of it."""
+    """A declaration about ``head``, and the sentence that tells the reader of it.
+
+    ``needs`` is the part of that which restricts a claim, as λ > 0 does.
+    """
 
     head: Node
     says: str = ""
+    needs: str = ""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -34,13 +57,13 @@ class Dimension(Entry):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Variable(Entry):
-    """A symbol that each instance draws, as ``draw(rng, *given)``.
+    """A symbol that each instance draws, from ``domain(*given)``.
 
-    ``support`` is the set of all the values that it could take, and ``edges`` are
-    values to try as well as the drawn ones.
+    ``support`` is where an optimum over it searches, and ``edges`` are the author's
+    values to try as well.
     """
 
-    draw: Callable[..., Value]
+    domain: Callable[..., Domain]
     given: tuple[Node, ...] = ()
     support: Node | None = None
     edges: tuple[Node, ...] = ()
@@ -62,19 +85,50 @@ class Index(Entry):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Random(Entry):
-    """A random variable, or a vector of ``size`` independent copies of one.
+    """A random variable, or a vector of ``size`` independent copies of one."""
 
-    Its law is uniform on ``support`` unless there are ``weights``, one for each value,
-    or a ``formula`` in the variable: its density, if it is ``continuous``. With a
+    size: Node | None = None
+
+    @property
+    def has_few_values(self) -> bool:
+        """Whether an expectation over it is a finite sum."""
+        return True
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Noise(Random):
+    """One with any law that has these two moments, unless it ``is_gaussian``."""
+
+    mean: Node
+    sd: Node
+    is_gaussian: bool = False
+
+    @property
+    def has_few_values(self) -> bool:
+        """Whether it is not Gaussian, for then laws of two or three values serve."""
+        return not self.is_gaussian
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Law(Random):
+    """One whose law is given.
+
+    That is uniform on ``support`` unless there are ``weights``, one for each value, or
+    a ``formula`` in the variable: its density, if the support is an interval. With a
     ``subset_size``, its values are the subsets of that size.
     """
 
     support: Node
     weights: tuple[Node, ...] = ()
     formula: Node | None = None
-    size: Node | None = None
-    continuous: bool = False
     subset_size: Node | None = None
+    is_listed: bool = False
+
+    @property
+    def has_few_values(self) -> bool:
+        """Whether the support is neither an interval nor a list without end."""
+        is_endless = self.support.text.endswith((r"\dots \}", r"\infty \}"))
+        return not (self.support.kind == "group" or is_endless)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -102,7 +156,7 @@ class Binding(Entry):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Kinks(Entry):
-    """The points where integrands in the variable ``head`` are not smooth."""
+    """Points at which to cut integrals over ``head``, beside those that are found."""
 
     points: tuple[Node, ...]
 

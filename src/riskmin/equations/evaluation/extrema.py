@@ -4,9 +4,10 @@ from functools import reduce
 
 import numpy as np
 
-from riskmin.equations.errors import RefusalError, UndefinedError
-from riskmin.equations.evaluation import domains, names, relations, values
+from riskmin.equations.errors import RefusalError, SingularError, UndecidedError
+from riskmin.equations.evaluation import domains, ellipses, names, relations, values
 from riskmin.equations.evaluation.compiler import Compiler, Factors, operator, rule
+from riskmin.equations.evaluation.functions import BRACKETS
 from riskmin.equations.evaluation.scope import Run, Scope, Trait, remembered
 from riskmin.equations.evaluation.scripts import with_scripts
 from riskmin.equations.evaluation.searches import ContinuousSearch, ListedSearch, Search
@@ -24,7 +25,7 @@ def reaching_over(compiler: Compiler, node: Node) -> Node | None:
             if not sub or name not in _OPTIMISERS + _EXTREMES:
                 continue
             leads = position == 0 and factor is term.factors[0]
-            variables = map(domains.variable_of, sub.divided(":", r"\mid")[0])
+            variables = map(domains.variable_of, domains.parts_of(sub)[0])
             keys = {names.symbol(variable).shortened(0).key for variable in variables}
             later = Node.of("sum", node.children[position + 1 :])
             with compiler.binding(*keys) as reads:
@@ -56,9 +57,11 @@ def _search(compiler: Compiler, node: Node, rest: Factors) -> tuple[Search, Run]
     """Compile the operator and its objective. The run lists the best points."""
     sub = node.script("sub")
     if not sub:
-        raise RefusalError(f"{node.atom.text} needs a variable", node.start)
-    items, _ = sub.divided(":", r"\mid")
-    is_finite = all(domains.is_finite(compiler, item) for item in items)
+        raise RefusalError(f"name the variable, as in {node.atom.text}_w", node.start)
+    items, _ = domains.parts_of(sub)
+    if not items:
+        raise RefusalError("name the variable, as in w : Xw = y", sub.start)
+    is_finite = all(domains.is_finite(compiler, item, rest) for item in items)
     with compiler.binding() as reads:
         kind = ListedSearch if is_finite else ContinuousSearch
         search = kind(compiler, node, sub, rest)
@@ -75,10 +78,10 @@ def _optimiser(compiler: Compiler, node: Node, rest: Factors) -> tuple[Run, Fact
         if not all(
             relations.equal(point, p, relations.FLOAT_TOLERANCE) for p in others
         ):
-            raise UndefinedError(r"several points tie for the optimum: write \in")
+            raise SingularError(r"several points tie for the optimum: write \in")
         if not search.allows(scope, point, relations.EXACT_TOLERANCE):
-            raise UndefinedError("the optimum is not attained")
-        return point
+            raise UndecidedError("the optimum seems not to be attained")
+        return search.as_written(point)
 
     return run, ()
 
@@ -92,6 +95,7 @@ def _optimal_set(compiler: Compiler, node: Node) -> Run:
         least = search.cost(scope, best(scope)[0])
 
         def contains(point: Value, tolerance: float) -> bool:
+            point = search.as_searched(point)
             return search.allows(scope, point, tolerance) and relations.holds(
                 search.cost(scope, point), r"\le", least, tolerance
             )
@@ -107,11 +111,11 @@ def _extreme(compiler: Compiler, node: Node, rest: Factors) -> tuple[Run, Factor
     if node.scripts:
         search, best = _search(compiler, node, rest)
         return lambda scope: search.body(search.at(scope, best(scope)[0])), ()
-    if not rest or rest[0].atom.kind not in ("group", "set"):
+    if not rest or rest[0].atom.kind not in BRACKETS:
         raise RefusalError(
             f"{node.text} needs a variable, or a list in brackets", node.start
         )
-    items = [compiler.compile(item) for item in rest[0].atom.items]
+    items = ellipses.members(compiler, rest[0].atom.items)
     compiler.reads.traits.add(Trait.PIECEWISE)
     pick, sign = (min, -1) if node.text == r"\min" else (max, 1)
 
@@ -121,7 +125,7 @@ def _extreme(compiler: Compiler, node: Node, rest: Factors) -> tuple[Run, Factor
                 return pick(a, b)
             return (a + b + sign * scope.absolute(a - b)) / 2
 
-        arguments = [values.as_array(item(scope)) for item in items]
+        arguments = [values.as_array(item) for item in items(scope)]
         if len(arguments) == 1:
             return reduce(of_two, arguments[0].flat)
         return values.collapse(reduce(np.frompyfunc(of_two, 2, 1), arguments))

@@ -4,12 +4,22 @@ from collections.abc import Callable
 from functools import partial
 
 from riskmin.equations.errors import RefusalError
-from riskmin.equations.evaluation import conditions, matrices, values
+from riskmin.equations.evaluation import (
+    conditions,
+    elementary,
+    ellipses,
+    matrices,
+    values,
+)
 from riskmin.equations.evaluation.compiler import Compiler, Factors, operator
-from riskmin.equations.evaluation.scope import Run, Trait
+from riskmin.equations.evaluation.scope import Run, Scope, Trait
 from riskmin.equations.evaluation.scripts import mapped, only_item, with_scripts
 from riskmin.equations.evaluation.values import Identity, Value, mp
 from riskmin.equations.syntax.tree import Node
+
+BRACKETS = ("group", "set")
+_DOTS = (r"\cdot", r"\times")
+_PIECEWISE = (r"\operatorname{sign}", r"\operatorname{median}", r"\operatorname{rank}")
 
 
 def _median(value: Value) -> Value:
@@ -17,26 +27,28 @@ def _median(value: Value) -> Value:
     return (ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2]) / 2
 
 
-def _trace(value: Value) -> Value:
+def _sized(value: Value) -> Value:
     if isinstance(value, Identity):
         raise RefusalError("the size of this identity is unknown: write I_d")
-    return mp.fsum(matrices.square(value).diagonal())
+    return matrices.square(value)
 
 
 _OF_ENTRIES: dict[str, Callable[[Value], Value]] = {
-    r"\exp": matrices.exp,
-    r"\log": mp.log,
+    r"\exp": elementary.exp,
+    r"\log": elementary.log,
+    r"\tan": lambda x: mp.tan(values.moderate(x)),
+    r"\arctan": mp.atan,
     r"\sin": lambda x: mp.sin(values.moderate(x)),
     r"\cos": lambda x: mp.cos(values.moderate(x)),
-    r"\tanh": mp.tanh,
-    r"\sinh": lambda x: (matrices.exp(x) - matrices.exp(-x)) / 2,
-    r"\cosh": lambda x: (matrices.exp(x) + matrices.exp(-x)) / 2,
-    r"\operatorname{sign}": mp.sign,
-    r"\operatorname{erf}": mp.erf,
+    r"\tanh": elementary.tanh,
+    r"\sinh": lambda x: (elementary.exp(x) - elementary.exp(-x)) / 2,
+    r"\cosh": lambda x: (elementary.exp(x) + elementary.exp(-x)) / 2,
+    r"\operatorname{sign}": elementary.sign,
+    r"\operatorname{erf}": elementary.erf,
 }
 _OF_WHOLE: dict[str, Callable[[Value], Value]] = {
-    r"\det": matrices.determinant,
-    r"\operatorname{tr}": _trace,
+    r"\det": lambda matrix: matrices.determinant(_sized(matrix)),
+    r"\operatorname{tr}": lambda matrix: mp.fsum(_sized(matrix).diagonal()),
     r"\operatorname{diag}": matrices.diagonal,
     r"\operatorname{rank}": lambda matrix: mp.mpf(len(matrices.svd(matrix)[1])),
     r"\operatorname{median}": _median,
@@ -47,10 +59,9 @@ def refuse_power(name: Node, bracket: Node) -> None:
     r"""Refuse ``\log(x)^2``, which readers take in two ways."""
     sup = bracket.script("sup")
     if sup and only_item(sup).text != r"\top":
-        message = (
-            f"it is unclear whether the power is inside {name.atom.text}: add brackets"
-        )
-        raise RefusalError(message, sup.start)
+        f = name.atom.text
+        fix = f"write ({f}(x))^2 or {f}(x^2)"
+        raise RefusalError(f"this power may be inside {f} or outside: {fix}", sup.start)
 
 
 @operator(*_OF_ENTRIES, *_OF_WHOLE)
@@ -62,18 +73,17 @@ def _function(compiler: Compiler, node: Node, rest: Factors) -> tuple[Run, Facto
     if any(script.text == "^ { - 1 }" for script in scripts):
         message = f"this could be the inverse of {name}: write a fraction"
         raise RefusalError(message, node.start)
-    if rest[0].atom.kind == "group":
+    if rest[0].atom.kind in BRACKETS:
         if name in _OF_ENTRIES:
             refuse_power(node, rest[0])
-        argument = compiler.compile(rest[0].atom)
+        argument = mapped(_as_one, ellipses.members(compiler, rest[0].atom.items))
         scripts, rest = [*scripts, *rest[0].scripts], rest[1:]
     else:
-        argument, rest = compiler.lone(rest)
-        if rest and rest[0].atom.kind != "OPERATOR" and rest[0].text != r"\cdot":
-            message = f"it is unclear how far {name} reaches: add brackets"
-            raise RefusalError(message, rest[0].start)
-    if name in (r"\operatorname{sign}", r"\operatorname{median}"):
+        argument, rest = _bare_argument(compiler, node, rest)
+    if name in _PIECEWISE:
         compiler.reads.traits.add(Trait.PIECEWISE)
+    if name == r"\operatorname{sign}":
+        argument = _as_switches(argument)
     function = _OF_WHOLE.get(name) or partial(values.entrywise, _OF_ENTRIES[name])
     run = mapped(function, argument)
     if sub := node.script("sub"):
@@ -86,9 +96,40 @@ def _function(compiler: Compiler, node: Node, rest: Factors) -> tuple[Run, Facto
     return with_scripts(compiler, run, scripts), rest
 
 
+def _as_one(items: list[Value]) -> Value:
+    return items[0] if len(items) == 1 else values.stack(items)
+
+
+def _as_switches(argument: Run) -> Run:
+    def run(scope: Scope) -> Value:
+        return values.entrywise(scope.switch, argument(scope))
+
+    return run
+
+
+def _bare_argument(
+    compiler: Compiler, name: Node, rest: Factors
+) -> tuple[Run, Factors]:
+    r"""Compile the x of ``\log x``, or the 2π of ``\log 2\pi``."""
+    is_multiple = rest[0].kind == "NUMBER"
+    argument, rest = compiler.lone(rest)
+    while is_multiple and rest and rest[0].atom.kind == "NAME":
+        factor, rest = compiler.lone(rest)
+        argument = mapped(values.multiply, argument, factor)
+    if rest and rest[0].atom.kind != "OPERATOR" and rest[0].text not in _DOTS:
+        message = f"it is unclear how far {name.atom.text} reaches: add brackets"
+        raise RefusalError(message, rest[0].start)
+    return argument, rest
+
+
 @operator(r"\mathbb{1}")
 def _indicator(compiler: Compiler, node: Node, rest: Factors) -> tuple[Run, Factors]:
-    if node.scripts or not rest or rest[0].atom.kind not in ("set", "group"):
-        raise RefusalError(r"write an indicator as \mathbb{1}\{y > 0\}", node.start)
+    sub = node.script("sub")
+    if sub and (sub.items[0].is_condition or sub.items[0].kind in BRACKETS):
+        powers = [script for script in node.scripts if script is not sub]
+        return with_scripts(compiler, conditions.indicator(compiler, sub), powers), rest
+    if node.scripts or not rest or rest[0].atom.kind not in BRACKETS:
+        ones = node.with_atom(node.beside("NAME", r"\mathbf{1}"))
+        return compiler.first([ones, *rest])
     run = conditions.indicator(compiler, rest[0].atom)
     return with_scripts(compiler, run, rest[0].scripts), rest[1:]

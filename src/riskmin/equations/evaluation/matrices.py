@@ -5,11 +5,18 @@ from functools import lru_cache
 
 import numpy as np
 
-from riskmin.equations.errors import RefusalError, ShapeError, UndefinedError
-from riskmin.equations.evaluation import values
+from riskmin.equations.errors import (
+    RefusalError,
+    ShapeError,
+    SingularError,
+    UndefinedError,
+)
+from riskmin.equations.evaluation import elementary, values
+from riskmin.equations.evaluation.meter import meter
 from riskmin.equations.evaluation.values import Identity, Value, mp
 
-_MAX_EXPONENT = 1e200
+# The work of a decomposition, for each cube of the size.
+_ELIMINATION, _ITERATION = 25, 80
 
 
 def _to_mpmath(array: Value) -> Value:
@@ -33,16 +40,12 @@ def largest(value: Value) -> Value:
     return max(map(abs, values.as_array(value).flat), default=mp.zero)
 
 
-def exp(x: Value) -> Value:
-    """Return eˣ, unless the exponent alone would exhaust the memory."""
-    if mp.isfinite(x) and abs(x) > _MAX_EXPONENT:
-        return mp.inf if x > 0 else mp.zero
-    return mp.exp(x)
-
-
 def inverse(value: Value) -> Value:
     """Return the inverse of a square matrix."""
-    return _inverse(tuple(map(tuple, square(value))), mp.dps)
+    meter.spend(_ELIMINATION * len(square(value)) ** 3)
+    result = _inverse(tuple(map(tuple, square(value))), mp.dps)
+    values.noted(largest(result))
+    return result
 
 
 @lru_cache(maxsize=256)
@@ -51,30 +54,36 @@ def _inverse(rows: tuple[tuple[Value, ...], ...], digits: int) -> Value:
     try:
         result = _from_mpmath(mp.inverse(_to_mpmath(array)))
     except (ZeroDivisionError, TypeError):  # mpmath's LU finds no pivot: TypeError
-        raise UndefinedError("a singular matrix has no inverse") from None
+        raise SingularError("a singular matrix has no inverse") from None
     if largest(result) * largest(array) > mp.mpf(10) ** (digits - 10):
-        raise UndefinedError("a singular matrix has no inverse")
+        raise SingularError("a singular matrix has no inverse")
     return result
 
 
 def determinant(value: Value) -> Value:
     """Return the determinant of a square matrix."""
-    return mp.mpf(mp.det(_to_mpmath(square(value))))
+    meter.spend(_ELIMINATION * len(square(value)) ** 3)
+    try:
+        return mp.mpf(mp.det(_to_mpmath(square(value))))
+    except TypeError:  # as in the inverse
+        return mp.zero
 
 
 def eigen(value: Value) -> tuple[list[Value], Value]:
     """Return a symmetric matrix's eigenvalues, rising, and eigenvectors, as columns."""
     array = square(value)
-    if largest(array - array.T) > 1e-9 * largest(array):
+    if largest(array - array.T) > 1e-9 * largest(array) + values.small(0.7):
         raise UndefinedError("the matrix is not symmetric")
+    meter.spend(_ITERATION * len(array) ** 3)
     eigenvalues, vectors = mp.eigsy(_to_mpmath(array))
     return list(eigenvalues), _from_mpmath(vectors)
 
 
 def svd(value: Value) -> tuple[Value, list[Value], Value]:
     """Return U, the singular values that are not zero, and a square V."""
+    meter.spend(_ITERATION * max(values.as_array(value).shape) ** 3)
     left, singular, right = mp.svd_r(_to_mpmath(value), full_matrices=True)
-    negligible = singular[0] * mp.mpf(10) ** (10 - mp.dps)
+    negligible = max(singular[0], 1) * values.small(7 / 9)
     kept = [s for s in singular if s > negligible]
     return _from_mpmath(left)[:, : len(kept)], kept, _from_mpmath(right).T
 
@@ -82,25 +91,28 @@ def svd(value: Value) -> tuple[Value, list[Value], Value]:
 def pseudoinverse(value: Value) -> Value:
     """Return the Moore–Penrose inverse."""
     left, singular, right = svd(value)
+    if not singular:
+        return values.multiply(mp.zero, values.transpose(value))
     scaled = right[:, : len(singular)] / np.array(singular, dtype=object)
     return values.multiply(scaled, left.T)
 
 
 def power(base: Value, exponent: Value) -> Value:
     """Raise a number or a square matrix to a power."""
-    if mp.isfinite(values.number(exponent)) and abs(exponent) > _MAX_EXPONENT:
-        raise RefusalError("the exponent is too large")
     if isinstance(base, Identity):
-        return Identity(base.scale**exponent)
+        return Identity(elementary.power(base.scale, exponent))
     if not values.is_array(base):
-        return values.number(base) ** exponent
+        return elementary.power(values.number(base), exponent)
+    elementary.require_moderate_exponent(exponent)
     if not mp.isint(exponent):
         eigenvalues, vectors = eigen(base)
-        powers = np.array([e**exponent for e in eigenvalues], dtype=object)
+        rounding = values.small(7 / 9) * largest(base)
+        powers = np.array([mp.chop(e, rounding) ** exponent for e in eigenvalues])
         return values.multiply(vectors * powers, vectors.T)
     base = inverse(base) if exponent < 0 else square(base)
     if abs(exponent) == 1:
         return base
+    meter.spend(6 * len(base) ** 3 * int(exponent).bit_length())
     return _from_mpmath(_to_mpmath(base) ** abs(int(exponent)))
 
 
@@ -109,15 +121,16 @@ def norm(value: Value, order: Value) -> Value:
     array = values.as_array(value)
     if min(array.shape) > 1:
         if order != 2:
-            raise RefusalError("the norm of a matrix takes the subscript 2 or F")
+            raise RefusalError("the norm of a matrix takes the subscript 2, F or *")
         return max(svd(array)[1], default=mp.zero)
+    meter.spend(2 * array.size)
     if order == 2:
         return mp.sqrt(mp.fsum(array.flat, squared=True))
     if order == 0:
-        return mp.mpf(sum(abs(entry) > 1e-28 for entry in array.flat))
+        return mp.mpf(sum(abs(entry) > values.small(0.62) for entry in array.flat))
     if order == mp.inf:
         return largest(array)
-    return mp.fsum(abs(entry) ** order for entry in array.flat) ** (1 / order)
+    return mp.fsum(elementary.power(abs(x), order) for x in array.flat) ** (1 / order)
 
 
 def diagonal(value: Value) -> Value:
@@ -140,6 +153,8 @@ def positions(index: Value, length: int, *, dropped: bool = False) -> list[int]:
 
 def select(value: Value, axes: Sequence[tuple[Value, bool]]) -> Value:
     """Take entries. Each axis has an index, and a flag to take the others instead."""
+    if values.is_number(value) and all(axis == (1, False) for axis in axes):
+        return value  # a vector of one entry
     if not values.is_array(value) or len(axes) > 2:
         raise ShapeError(f"{values.describe(value)} cannot take this subscript")
     if len(axes) == 1 and len(value) == 1:

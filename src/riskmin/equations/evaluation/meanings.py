@@ -4,12 +4,15 @@ A definition is a formula, not a value. It runs in the scope of its use, so a gr
 or an expectation reaches the variables inside it.
 """
 
+import warnings
+
 import numpy as np
 
-from riskmin.equations.errors import RefusalError, UndefinedError
+from riskmin.equations.errors import RefusalError, UndecidedError, UndefinedError
 from riskmin.equations.evaluation import entries, laws, names, values
 from riskmin.equations.evaluation.compiler import Compiler
 from riskmin.equations.evaluation.entries import Entry
+from riskmin.equations.evaluation.meter import meter
 from riskmin.equations.evaluation.namespace import Namespace
 from riskmin.equations.evaluation.scope import (
     Reads,
@@ -19,10 +22,12 @@ from riskmin.equations.evaluation.scope import (
     Trait,
     remembered,
 )
-from riskmin.equations.evaluation.values import Value, mp
+from riskmin.equations.evaluation.values import Value, fingerprint, mp
 from riskmin.equations.syntax.tree import Node
 
 MAX_RECURRENCE = 40
+_SHAKE = 1e-12
+_WORK_OF_PYTHON = 500
 
 
 def local(key: str) -> Run:
@@ -41,6 +46,7 @@ def use(compiler: Compiler, entry: Entry, given: dict[str, Run]) -> Run:
     """Compile one use of an entry, with values for its parameters."""
     run, reads = meaning(compiler.namespace, entry)
     compiler.reads.include(reads, frozenset(given))
+    compiler.named[entry] = None
     if given:
         return lambda scope: run(scope.bind({k: v(scope) for k, v in given.items()}))
     # Whatever binds the name, such as a gradient or an argmin, overrides its entry.
@@ -82,26 +88,29 @@ def meaning(namespace: Namespace, entry: Entry) -> Term:
     if entry not in namespace.terms:
         namespace.terms[entry] = None
         try:
-            namespace.terms[entry] = _compile(namespace, entry)
+            namespace.terms[entry] = compile_entry(Compiler(namespace), entry)
         except RefusalError as error:
             del namespace.terms[entry]
             # The position is in the entry's own source, not in the display at hand.
-            raise RefusalError(f"in {entry.head.text}: {error}") from error
+            error.args, error.at = (f"in {entry.head.text}: {error}",), None
+            raise
     if (term := namespace.terms[entry]) is None:
-        raise RefusalError(f"{entry.head.text} is defined in terms of itself")
+        raise RefusalError(f"{entry.head.text} is defined by itself: use a new name")
     return term
 
 
-def compile_body(namespace: Namespace, entry: entries.Definition) -> Term:
+def _defined(compiler: Compiler, entry: entries.Definition) -> Term:
     """Compile the right side of a definition, with its parameters bound."""
-    compiler, head = Compiler(namespace), namespace.heads[entry]
-    compiler.bound = frozenset(names.symbol(p).key for p in head.parameters)
-    return compiler.side(entry.body)
+    compiler.bound = compiler.namespace.heads[entry].parameter_keys
+    body = compiler.read(entry.body)
+    if not compiler.bound:
+        compiler.whole_arguments.add(body)  # g := f names the function f
+    return compiler.side(body)
 
 
-def _compile(namespace: Namespace, entry: Entry) -> Term:
-    compiler = Compiler(namespace)
-    reads = compiler.reads
+def compile_entry(compiler: Compiler, entry: Entry) -> Term:
+    """Compile an entry with a fresh compiler."""
+    namespace, reads = compiler.namespace, compiler.reads
     match entry:
         case entries.Dimension(size=size):
             reads.entries.add(entry)
@@ -114,10 +123,9 @@ def _compile(namespace: Namespace, entry: Entry) -> Term:
         case entries.Random():
             run = laws.one_outcome(compiler, entry)
         case entries.Definition():
-            run, reads = compile_body(namespace, entry)
+            run, reads = _defined(compiler, entry)
         case entries.Binding():
-            parameters = namespace.heads[entry].parameters
-            compiler.bound = frozenset(names.symbol(p).key for p in parameters)
+            compiler.bound = namespace.heads[entry].parameter_keys
             run = _computed(compiler, entry)
     reads.entries.add(entry)
     return Term(remembered(run, reads, entry), reads)
@@ -133,18 +141,21 @@ def _unbound_index(entry: Entry) -> Run:
 def _drawn(compiler: Compiler, entry: entries.Variable) -> Run:
     key = names.symbol(entry.head).key
     with compiler.binding() as inner:
-        given = [compiler.compile(node) for node in entry.given]
-        edges = [compiler.compile(node) for node in entry.edges]
-    if entry.is_discrete:
-        compiler.reads.traits.add(Trait.PIECEWISE)
+        given = [compiler.compile(node) for node in (*entry.given, *entry.edges)]
+    del given[len(entry.given) :]  # the edges are read, but are the trial's to choose
     compiler.reads.free -= inner.free  # a draw is made once, whatever is bound later
 
     def run(scope: Scope) -> Value:
-        instance, fresh = scope.instance, Scope(scope.instance)
+        instance = scope.instance
+        if key in instance.chosen:
+            return instance.chosen[key]
         with mp.workdps(values.INPUT_DIGITS):
-            if instance.edges.get(key, len(edges)) < len(edges):
-                return edges[instance.edges[key]](fresh)
-            return entry.draw(instance.rng(key), *(value(fresh) for value in given))
+            actual = [value(Scope(instance)) for value in given]
+            name = entry, *map(fingerprint, actual)
+            if name not in instance.draws:
+                domain = entry.domain(*actual)
+                instance.draws[name] = domain.draw(instance.rng(key), instance.reach)
+        return instance.draws[name]
 
     return run
 
@@ -154,14 +165,27 @@ def _computed(compiler: Compiler, entry: entries.Binding) -> Run:
     compiler.reads.traits.add(Trait.FLOAT)
 
     def run(scope: Scope) -> Value:
-        arguments = [values.to_numpy(value(scope)) for value in given]
+        meter.spend(_WORK_OF_PYTHON)
+        arguments = [_shaken(values.to_numpy(value(scope))) for value in given]
         try:
-            with np.errstate(all="ignore"):
-                return values.from_numpy(entry.function(*arguments))
+            with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+                result = entry.function(*arguments)
+            if np.isinf(np.asarray(result, dtype=float)).any():
+                raise OverflowError("the result is beyond the range of float64")
+            return values.from_numpy(_shaken(result, unevenly=True))
         except Exception as error:
             cause = f"{type(error).__name__}: {error}"
-            raise UndefinedError(
+            raise UndecidedError(
                 f"Python fails on {entry.head.text}: {cause}"
             ) from error
 
     return run
+
+
+def _shaken(data: Value, *, unevenly: bool = False) -> Value:
+    """Move floats a little while ``meter.shakes``, so that their rounding shows."""
+    array = np.asarray(data)
+    if not meter.shakes or array.dtype.kind != "f" or np.all(array == np.round(array)):
+        return data
+    pattern = np.cos(np.arange(array.size)).reshape(array.shape) if unevenly else 1
+    return data * (1 + _SHAKE * pattern)

@@ -3,9 +3,25 @@ r"""Read a factor as a name: ``\hat{w}_{\lambda, j}^{(-i)}`` has three slots."""
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from riskmin.equations.errors import RefusalError
 from riskmin.equations.syntax.tree import Node
+
+
+class UnknownSymbolError(RefusalError):
+    """The factor ``node`` names nothing. It may be an index, or be called."""
+
+    def __init__(
+        self,
+        message: str,
+        node: Node,
+        *,
+        is_index: bool = False,
+        call: Node | None = None,
+    ) -> None:
+        super().__init__(message, node.start)
+        self.node, self.is_index, self.call = node, is_index, call
 
 
 @dataclass(frozen=True)
@@ -80,6 +96,17 @@ def symbol(node: Node) -> Symbol:
     raise RefusalError("a symbol must stand here", node.start)
 
 
+def unsquared(node: Node) -> tuple[Node, bool]:
+    """Return σ and true for the variable σ² or (σ²), and any other with false."""
+    if node.kind == "group" and len(node.items) == 1:
+        node = node.items[0]
+    if (found := as_symbol(node)) and found.is_squared:
+        return node.with_scripts(
+            [s for s in node.scripts if s not in found.scripts]
+        ), True
+    return node, False
+
+
 def variable(node: Node) -> Symbol:
     """Read ``node`` as the variable of an operator, on which nothing may act."""
     if scripts := symbol(node).scripts:
@@ -98,6 +125,39 @@ def subscripts(script: Node) -> tuple[Node, ...]:
     if all(re.fullmatch(r"[a-zA-Z\d:]", factor.text) for factor in item.factors):
         return item.factors
     return (item,)
+
+
+def word(letters: Sequence[Node]) -> Node | None:
+    """Read letters that touch, as in ``RSS`` or ``softmax_k``, as one name."""
+    atoms = [letter.atom for letter in letters]
+    text = "".join(atom.text for atom in atoms)
+    is_word = len(text) == len(atoms) > 1 and text.isalpha()
+    if not is_word or any(a.end != b.start for a, b in pairwise(letters)):
+        return None
+    if any(letter.scripts for letter in letters[:-1]):
+        return None
+    name = Node("WORD", rf"\text{{{text}}}", atoms[0].start, atoms[-1].end)
+    return letters[-1].with_atom(name)
+
+
+def as_head(node: Node) -> Node:
+    """Join the letters of a name that is being declared, since it is no product."""
+    *letters, last = node.factors
+    if name := word(node.factors):
+        return name
+    return Node.of("term", [name, last]) if (name := word(letters)) else node
+
+
+def loose(node: Node, hidden: frozenset[str] = frozenset()) -> set[str]:
+    """Return the names that stand somewhere outside the reach of a sum over them."""
+    if not node.parts:
+        return {node.text} - hidden if node.kind == "NAME" else set()
+    found: set[str] = set()
+    for part in node.parts:
+        if part.atom.text in (r"\sum", r"\prod") and (sub := part.script("sub")):
+            hidden |= {name.text for name in sub.walk()}
+        found |= loose(part, hidden)
+    return found
 
 
 def without_minus(slot: Node) -> tuple[Node, bool]:

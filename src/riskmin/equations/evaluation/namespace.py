@@ -35,6 +35,11 @@ class Head:
         arguments = self.arguments.items if self.arguments else ()
         return (*(slot for _, slot in self.slots), *arguments)
 
+    @property
+    def parameter_keys(self) -> frozenset[str]:
+        """The names that the body takes as given."""
+        return frozenset(names.symbol(parameter).key for parameter in self.parameters)
+
 
 class Namespace:
     """Entries by name. Of two entries for one name, the later wins."""
@@ -54,6 +59,22 @@ class Namespace:
     def is_index(self, key: str) -> bool:
         """Tell whether ``key`` is a declared index."""
         return isinstance(self.values.get(key), entries.Index)
+
+    def knows(self, symbol: Symbol) -> bool:
+        """Tell whether a name is declared or defined, or is an entry of one that is."""
+        for kept in range(len(symbol.subs) + 1):
+            if not self.may_index(symbol, kept):
+                continue
+            for key in spellings(symbol.shortened(kept), lambda slot: True):
+                if key in self.values or key in self.functions or key in self.groups:
+                    return True
+        return f"{symbol.key}_{{{INDEX}}}" in self.values
+
+    def may_index(self, symbol: Symbol, kept: int) -> bool:
+        """Tell whether the subscripts after the first few could name an entry."""
+        entry, slots = self.values.get(symbol.shortened(kept).key), symbol.subs[kept:]
+        is_number = isinstance(entry, entries.Variable) and entry.is_number
+        return not any(is_number or slot.kind == "WORD" for slot in slots)
 
     def holder(self, head: Head) -> Entry | None:
         """Return the entry that now has the name, and the parameters, of ``head``."""

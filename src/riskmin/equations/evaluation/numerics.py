@@ -1,26 +1,27 @@
-"""Derivatives, integrals and limits of Python functions, to many digits."""
+"""Derivatives and limits of Python functions, to many digits."""
 
-from collections.abc import Callable, Sequence
-from typing import TypeAlias
+from itertools import pairwise
 
 import numpy as np
 
-from riskmin.equations.errors import ShapeError, UndefinedError
-from riskmin.equations.evaluation import matrices, relations, values
+from riskmin.equations.errors import (
+    ShapeError,
+    SingularError,
+    TooLargeError,
+    UndecidedError,
+)
+from riskmin.equations.evaluation import relations, values
+from riskmin.equations.evaluation.meter import meter
+from riskmin.equations.evaluation.observation import Map
 from riskmin.equations.evaluation.values import Interval, Value, mp
 
-Map: TypeAlias = Callable[[Value], Value]
-
-# Quadrature is slow, so it keeps only a few digits more than a link needs.
-_DIGITS_SPARED = 14
 _SAME_SLOPE = 1e-6
-# Quadrature that sees nothing above this may have stepped over a distant peak.
-_FAINT = 1e-100
 
 
 def nudged(point: Value, position: int, step: Value) -> Value:
     """Return the point with one entry moved."""
     moved = values.as_array(point).copy()
+    meter.work += moved.size // 20
     moved.flat[position] += step
     return values.collapse(moved)
 
@@ -31,10 +32,10 @@ def partial(function: Map, point: Value, position: int = 0) -> Value:
     with mp.workdps(digits * 3 // 2 + 5):
         step = mp.mpf(10) ** -(digits // 2)
         above, below = (function(nudged(point, position, h)) for h in (step, -step))
-        slope = values.divide(values.subtract(above, below), 2 * step)
-        one_sided = values.divide(values.subtract(above, function(point)), step)
+        slope = values.multiply(1 / (2 * step), values.subtract(above, below))
+        one_sided = values.multiply(1 / step, values.subtract(above, function(point)))
     if not relations.equal(slope, one_sided, _SAME_SLOPE):
-        raise UndefinedError("there is no derivative at a kink")
+        raise SingularError(r"there is no derivative at a kink: write \partial")
     return slope
 
 
@@ -62,43 +63,29 @@ def subdifferential(function: Map, point: Value, position: int = 0) -> Interval:
     return Interval(left, right)
 
 
-def integral(function: Map, low: Value, high: Value, kinks: Sequence[Value]) -> Value:
-    """Integrate between the kinks, and refuse a result that has not settled."""
-    if values.number(low) > values.number(high):
-        return -integral(function, high, low, kinks)
-    cuts = sorted({low, high, *(k for k in (mp.zero, *kinks) if low < k < high)})
-    if len(cuts) == 1:
-        return mp.zero
-    sampled: list[Value] = []
-
-    def integrand(x: Value) -> Value:
-        sampled.append(values.number(function(x)))
-        return sampled[-1]
-
-    with mp.workdps(max(mp.dps, values.DIGITS) - _DIGITS_SPARED):
-        total, error = mp.quad(integrand, cuts, error=True)
-    if 0 < max(map(abs, sampled)) < _FAINT:
-        raise UndefinedError("the integrand is tiny: declare a kink at its peak")
-    if not (
-        mp.isfinite(total) and error < 1e-26 * (abs(total) + 1) and abs(total) < 1e20
-    ):
-        raise UndefinedError("an integral does not settle: it diverges, or has kinks")
-    return total
-
-
-def limit(function: Map, target: Value, side: int) -> Value:
-    """Approach the target from above (side 1) or below (−1), in two strides."""
-    with mp.workdps(mp.dps + 190):
-        # Not round numbers, at which sin(πt) would seem to have settled.
-        gaps = mp.mpf(10) ** -30 / mp.e, mp.mpf(10) ** -60 / mp.e
-        near, nearer = (
-            function(
+def limit(function: Map, target: Value, side: int, *, is_whole: bool) -> Value:
+    """Approach the target from above (side 1) or below (−1), in lengthening strides."""
+    digits, allowed = mp.dps, values.small(0.65)
+    found: list[Value] = []
+    for stride in (digits * 2**k // 3 for k in range(1, 6)):
+        with mp.workdps(digits + 3 * stride), meter.far_afield():
+            # Not a round number, at which sin(πt) would seem to have settled.
+            gap = mp.mpf(10) ** -stride / mp.e
+            point = (
                 target + side * gap if mp.isfinite(target) else mp.sign(target) / gap
             )
-            for gap in gaps
-        )
-    if relations.equal(near, nearer, 1e-10):
-        return nearer
-    if values.is_number(nearer) and abs(nearer) > 1.5 * matrices.largest(near) > 1.5:
-        return mp.sign(nearer) * mp.inf
-    raise UndefinedError("a limit does not exist")
+            if is_whole:  # even and odd in turn
+                point = 2 * mp.nint(point) + len(found)
+            try:
+                found.append(function(point))
+            except TooLargeError:
+                if len(found) < 2:
+                    raise
+                break
+        if len(found) > 1 and relations.equal(found[-2], found[-1], allowed):
+            return found[-1]
+    steps = [b - a for a, b in pairwise(found)] if values.is_number(found[0]) else []
+    is_gaining = all(a * b > 0 and abs(b) > 1.5 * abs(a) for a, b in pairwise(steps))
+    if steps and is_gaining and abs(found[-1]) > 1.5 * abs(found[0]) > 1.5:
+        return mp.sign(found[-1]) * mp.inf
+    raise UndecidedError("a limit does not exist, or is approached too slowly")

@@ -1,156 +1,128 @@
-"""Expectations, variances and probabilities: exact sums over all outcomes."""
+"""Expectations, variances and probabilities."""
 
-from collections.abc import Callable, Sequence
-from functools import partial, reduce
-from typing import TypeAlias
+from collections.abc import Sequence
 
-from riskmin.equations.errors import RefusalError, UndefinedError
+from riskmin.equations.errors import RefusalError, SingularError
 from riskmin.equations.evaluation import (
+    averages,
     conditions,
     entries,
-    laws,
-    meanings,
     names,
-    numerics,
     relations,
     values,
 )
-from riskmin.equations.evaluation.calculus import kinks_of
+from riskmin.equations.evaluation.averages import Average
 from riskmin.equations.evaluation.compiler import Compiler, Factors, operator
-from riskmin.equations.evaluation.functions import refuse_power
+from riskmin.equations.evaluation.functions import BRACKETS, refuse_power
 from riskmin.equations.evaluation.scope import Reads, Run, Scope, Trait, remembered
-from riskmin.equations.evaluation.scripts import constant, mapped, with_scripts
+from riskmin.equations.evaluation.scripts import mapped, with_scripts
 from riskmin.equations.evaluation.values import Value, mp
 from riskmin.equations.syntax.tree import Node
-
-# Averages an expression over one variable, or over several.
-Average: TypeAlias = Callable[[Run, Scope], Value]
 
 
 @operator(r"\mathbb{E}", r"\Pr", r"\operatorname{Var}", r"\operatorname{Cov}")
 def _moment(compiler: Compiler, node: Node, rest: Factors) -> tuple[Run, Factors]:
     name = node.atom.text
-    if not rest or rest[0].atom.kind != "group" or node.script("sup"):
-        raise RefusalError(f"{name} needs its argument in brackets", node.start)
-    refuse_power(node, rest[0])
-    items, given = rest[0].atom.divided(r"\mid")
-    if name != r"\Pr" and len(items) > 1 + ("Cov" in name):
-        raise RefusalError(f"{name} has too many arguments", items[-1].start)
-
     outer, compiler.reads = compiler.reads, Reads()
-    if name == r"\Pr":
-        event = conditions.all_of(compiler, items)
-        arguments = [mapped(lambda holds: mp.mpf(int(holds)), event)]
-    else:
-        arguments = [compiler.compile(item) for item in items]
-    events = conditions.all_of(
-        compiler, tuple(g for g in given if not names.as_symbol(g))
-    )
+    arguments, given, scripts, after = _arguments(compiler, node, rest)
+    events = conditions.all_of(compiler, tuple(g for g in given if g.is_condition))
+    given = [g for g in given if not g.is_condition]
     with compiler.binding() as held:
-        known = [compiler.compile(g) for g in given if names.as_symbol(g)]
+        known = [compiler.compile(g) for g in given]
     keys = _averaged(compiler, node)
-    average = reduce(_nest, (_over(compiler, key) for key in keys))
+    if all(_is_root(compiler, g) for g in given):  # to be given these is to fix them
+        keys, known = [k for k in keys if k not in held.free], []
+    named = dict(compiler.named)
+    average = averages.over(compiler, keys)
+    compiler.named = named  # the symbols of a law are not the equation's own
     reads, compiler.reads = compiler.reads, outer
     reads.free = reads.free - set(keys) | held.free
-    reads.traits.add(Trait.SLOW)
     outer.include(reads)
+    compiler.varied.update(keys)
+    is_conditional = known or r"\mid" in rest[0].atom.text
 
     def run(scope: Scope) -> Value:
-        mean = _conditional(average, events, known, scope) if given else average
+        mean = (
+            _conditional(average, events, known, scope) if is_conditional else average
+        )
         if name in (r"\mathbb{E}", r"\Pr"):
             return mean(arguments[0], scope)
         a, b = arguments[0], arguments[-1]
-        a_mean, b_mean = mean(a, scope), mean(b, scope)
-        return mean(
-            lambda inner: values.multiply(
-                values.subtract(a(inner), a_mean),
-                values.transpose(values.subtract(b(inner), b_mean)),
-            ),
-            scope,
-        )
+        a_mean = mean(a, scope)
+        b_mean = a_mean if a is b else mean(b, scope)
 
-    once = remembered(run, reads, (node.text, rest[0].atom.text, *keys))
-    return with_scripts(compiler, once, rest[0].scripts), rest[1:]
+        def product(inner: Scope) -> Value:
+            left = values.subtract(a(inner), a_mean)
+            right = left if a is b else values.subtract(b(inner), b_mean)
+            return values.multiply(left, values.transpose(right))
+
+        return mean(product, scope)
+
+    texts = (factor.text for factor in rest[: len(rest) - len(after)])
+    once = remembered(run, reads, (node.text, *texts, *keys))
+    return with_scripts(compiler, once, scripts), after
+
+
+def _arguments(
+    compiler: Compiler, node: Node, rest: Factors
+) -> tuple[list[Run], Sequence[Node], Sequence[Node], Factors]:
+    """Return the arguments, what is given, the scripts, and the factors left over."""
+    name = node.atom.text
+    if not rest or node.script("sup"):
+        raise RefusalError(f"{name} needs its argument in brackets", node.start)
+    if rest[0].atom.kind not in BRACKETS:
+        argument, after = compiler.lone(rest)
+        if name == r"\Pr" or (
+            after and after[0].atom.kind not in ("OPERATOR", "TIMES")
+        ):
+            raise RefusalError(f"{name} needs its argument in brackets", node.start)
+        return [argument], (), (), after
+    bracket = rest[0]
+    items, given = bracket.atom.divided(r"\mid")
+    if name == r"\Pr":
+        compiler.reads.traits.add(Trait.PIECEWISE)
+        event = conditions.all_of(compiler, items)
+        arguments = [mapped(lambda holds: mp.mpf(int(holds)), event)]
+    elif len(items) > 1 + ("Cov" in name):
+        raise RefusalError(f"{name} has too many arguments", items[-1].start)
+    else:
+        refuse_power(node, bracket)
+        arguments = [compiler.compile(item) for item in items]
+    return arguments, given, bracket.scripts, rest[1:]
+
+
+def _is_root(compiler: Compiler, node: Node) -> bool:
+    """Tell whether this is a declared symbol whose law depends on nothing random."""
+    symbol, namespace = names.as_symbol(node), compiler.namespace
+    entry = namespace.values.get(symbol.key) if symbol and not symbol.scripts else None
+    is_declared = isinstance(entry, entries.Random | entries.Variable)
+    return bool(symbol and is_declared and not averages.parents(namespace, symbol.key))
 
 
 def _averaged(compiler: Compiler, node: Node) -> list[str]:
-    """Name the variables to average over, each after those that its law depends on."""
+    """Name the variables to average over."""
     namespace = compiler.namespace
-    keys = []
-    if sub := node.script("sub"):
-        for item in sub.items:
-            group = namespace.groups.get(names.symbol(item).key)
-            keys += [names.symbol(m).key for m in (group.members if group else [item])]
-        for key in keys:
-            if not isinstance(
-                namespace.values.get(key), entries.Random | entries.Index
-            ):
-                raise RefusalError(f"{key} is not a random variable", sub.start)
-    else:
+    if not (sub := node.script("sub")):
         free = sorted(compiler.reads.free - compiler.bound)
         keys = [k for k in free if isinstance(namespace.values.get(k), entries.Random)]
         if not keys:
-            raise RefusalError(f"nothing inside {node.text} is random", node.start)
-    # A variable reads all that its parents read, and more.
-    return sorted(
-        set(keys),
-        key=lambda k: (
-            len(meanings.meaning(namespace, namespace.values[k]).reads.entries),
-            k,
-        ),
-    )
-
-
-def _nest(outer: Average, inner: Average) -> Average:
-    return lambda run, scope: outer(lambda within: inner(run, within), scope)
-
-
-def _over(compiler: Compiler, key: str) -> Average:
-    entry = compiler.namespace.values[key]
-    compiler.reads.entries.add(entry)
-    if isinstance(entry, entries.Index):
-        entry = entries.Random(head=entry.head, support=entry.support)
-    assert isinstance(entry, entries.Random)
-    if entry.continuous:
-        return _by_quadrature(compiler, entry, key)
-    outcomes = laws.outcomes(compiler, entry)
-
-    def average(run: Run, scope: Scope) -> Value:
-        terms = (
-            values.multiply(chance, run(scope.bind({key: value})))
-            for value, chance in outcomes(scope)
-            if chance
-        )
-        return reduce(values.add, terms)
-
-    return average
-
-
-def _by_quadrature(compiler: Compiler, entry: entries.Random, key: str) -> Average:
-    with compiler.binding(key) as law:
-        support, density = laws.support_and_formula(compiler, entry)
-        kinks = kinks_of(compiler, key)
-    law.entries.add(entry)
-
-    def integral(run: Run, scope: Scope) -> Value:
-        def weighted(value: Value) -> Value:
-            inner = scope.bind({key: value})
-            weight = density(inner) if density else mp.one
-            return weight and weight * values.number(run(inner))
-
-        ends = support(scope)
-        return numerics.integral(
-            weighted, ends.low, ends.high, [k(scope) for k in kinks]
-        )
-
-    mass = remembered(partial(integral, constant(mp.one)), law, ("mass", key))
-
-    def average(run: Run, scope: Scope) -> Value:
-        if not relations.equal(mass(scope), mp.one, relations.FLOAT_TOLERANCE):
-            raise UndefinedError(f"the density of {key} does not integrate to 1")
-        return integral(run, scope)
-
-    return average
+            fix = "declare a variable with noise, random or density"
+            raise RefusalError(
+                f"nothing inside {node.text} is random: {fix}", node.start
+            )
+        return keys
+    keys = []
+    for item in sub.divided(r"\mid")[0]:
+        if item.signs == [r"\sim"]:
+            fix = "declare the law in the setting, and name only the variable here"
+            raise RefusalError(fix, item.start)
+        group = namespace.groups.get(names.symbol(item).key)
+        keys += [names.symbol(m).key for m in (group.members if group else [item])]
+    for key in keys:
+        if not isinstance(namespace.values.get(key), entries.Random | entries.Index):
+            fix = "declare it with noise, random, density or group"
+            raise RefusalError(f"{key} is not a random variable: {fix}", sub.start)
+    return sorted(set(keys))
 
 
 def _conditional(
@@ -167,7 +139,7 @@ def _conditional(
 
     chance = average(lambda scope: mp.mpf(int(agrees(scope))), at)
     if not chance:
-        raise UndefinedError("the condition has probability zero")
+        raise SingularError("the condition has probability zero")
     return lambda run, scope: values.divide(
         average(lambda inner: run(inner) if agrees(inner) else mp.zero, scope), chance
     )

@@ -2,16 +2,31 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from contextlib import suppress
 
 import numpy as np
 
-from riskmin.equations.errors import RefusalError, ShapeError, UndefinedError
-from riskmin.equations.evaluation import domains, names, relations, solver, values
+from riskmin.equations.errors import (
+    RefusalError,
+    ShapeError,
+    UndecidedError,
+    UndefinedError,
+)
+from riskmin.equations.evaluation import (
+    domains,
+    matrices,
+    names,
+    relations,
+    solver,
+    values,
+)
 from riskmin.equations.evaluation.compiler import Compiler, Factors
 from riskmin.equations.evaluation.coordinates import Coordinate
+from riskmin.equations.evaluation.meter import meter
 from riskmin.equations.evaluation.scope import Kinks, Run, Scope, Trait
 from riskmin.equations.evaluation.sums import index_range
 from riskmin.equations.evaluation.values import Value, mp
+from riskmin.equations.syntax.parser import filled
 from riskmin.equations.syntax.tree import Node
 
 
@@ -23,6 +38,7 @@ class Search(ABC):
 
     keys: tuple[str, ...]
     body: Run
+    is_squared = False  # the variable is written σ², and σ is searched
 
     def __init__(self, node: Node) -> None:
         self.sign = 1 if node.atom.text.endswith("min") else -1
@@ -38,6 +54,14 @@ class Search(ABC):
     @abstractmethod
     def allows(self, scope: Scope, point: Value, tolerance: float) -> bool:
         """Tell whether a point is in range and meets the constraints."""
+
+    def as_written(self, point: Value) -> Value:
+        """Return the value of the variable that the page names, at this point."""
+        return point**2 if self.is_squared else point
+
+    def as_searched(self, value: Value) -> Value:
+        """Return the point at which that variable has this value."""
+        return mp.sqrt(values.number(value)) if self.is_squared else value
 
     def at(self, scope: Scope, point: Value) -> Scope:
         """Give the variables the values that ``point`` stacks up."""
@@ -69,7 +93,7 @@ class ListedSearch(Search):
         self, compiler: Compiler, node: Node, sub: Node, rest: Factors
     ) -> None:
         super().__init__(node)
-        self._range = index_range(compiler, sub, node.script("sup"))
+        self._range = index_range(compiler, sub, node.script("sup"), rest)
         self.keys = self._range.keys
         with compiler.binding(*self.keys, as_indices=True):
             self.body = compiler.product(rest, node)
@@ -108,12 +132,26 @@ class ContinuousSearch(Search):
         super().__init__(node)
         if sup := node.script("sup"):
             raise RefusalError(r"write the range as t \in [a, b]", sup.start)
-        items, constraints = sub.divided(":", r"\mid")
+        items, constraints = domains.parts_of(sub)
+        balls = [c for c in constraints if domains.is_ball(c)]
+        constraints = tuple(c for c in constraints if c not in balls)
+        if balls and (constraints or balls[1:] or items[1:]):
+            raise RefusalError(
+                "a bound on a norm must be the only constraint", sub.start
+            )
+        self._ball = domains.ball(compiler, *balls) if balls else None
         variables = list(map(domains.variable_of, items))
+        if len(items) == 1 and names.symbol(variables[0]).is_squared:
+            variables[0], self.is_squared = names.unsquared(variables[0])
+            if items[0].signs and not items[0].text.endswith(("> 0", r"\ge 0")):
+                raise RefusalError(
+                    "a square ranges over all positive numbers", sub.start
+                )
+            items = (filled("A > 0", sub, A=variables[0]),)
         self.keys = tuple(names.variable(variable).key for variable in variables)
-        self._examples = [domains.example(compiler, variable) for variable in variables]
+        self._examples = [domains.example(compiler, item) for item in items]
         self._domains = [domains.domain(compiler, item) for item in items]
-        self._is_entry = any(key not in compiler.namespace.values for key in self.keys)
+        self._is_entry = any(domains.is_entry(compiler, v) for v in variables)
         if self._is_entry and (len(items) > 1 or constraints):
             raise RefusalError("an entry can only be varied alone", sub.start)
         with compiler.binding(*self.keys) as reads:
@@ -129,7 +167,7 @@ class ContinuousSearch(Search):
                 "the objective does not depend on its variable", sub.start
             )
         self._has_cases = bool(reads.branches)
-        compiler.reads.traits.add(Trait.SLOW)
+        compiler.reads.traits.add(Trait.APPROXIMATE)
 
     def examples(self, scope: Scope) -> list[Value]:
         """Return the drawn value of each variable, where the solver starts."""
@@ -140,11 +178,17 @@ class ContinuousSearch(Search):
         """Search a line, or the space that the constraints leave."""
         arrays = map(values.as_array, self.examples(scope))
         start = np.vstack([array.reshape(-1, 1) for array in arrays])
-        if len(start) == 1 and not self._gaps:
-            return solver.on_a_line(
-                lambda x: self.cost(scope, x), self._domains[0](scope)
-            )
+        with meter.far_afield():
+            if self._ball:
+                return self._in_a_ball(scope, start, *self._ball)
+            if len(start) == 1 and not self._gaps:
+                ends = self._domains[0](scope)
+                return solver.on_a_line(lambda x: self.cost(scope, x), ends)
+            # The start moves with the precision, so a tie shows as an unsteady result.
+            shift = np.cos(mp.dps * np.arange(1, len(start) + 1))[:, None] / 50
+            return self._in_a_space(scope, start + shift)
 
+    def _in_a_space(self, scope: Scope, start: Value) -> list[Value]:
         def probe(point: Value, signs: Mapping[int, int]) -> tuple[Value, list[Value]]:
             outer, kinks = scope.instance.kinks, Kinks(signs)
             scope.instance.kinks = kinks
@@ -156,11 +200,22 @@ class ContinuousSearch(Search):
         A, c = self._constraints(scope, start)
         best = solver.in_a_space(probe, start, A, c, smooth=self._has_cases)
         # The solver knows no ranges. An optimum that falls inside them stands.
-        if not self.allows(scope, best, relations.EXACT_TOLERANCE):
-            raise UndefinedError("the solver's optimum lies outside the range")
-        return [
-            self.at(scope, best).local[self.keys[0]] if len(self.keys) == 1 else best
-        ]
+        if not self.allows(scope, best[0], relations.EXACT_TOLERANCE):
+            raise UndecidedError("the solver's optimum lies outside the range")
+        if len(self.keys) > 1:
+            return best
+        return [self.at(scope, point).local[self.keys[0]] for point in best]
+
+    def _in_a_ball(
+        self, scope: Scope, start: Value, radius: Run, is_solid: bool
+    ) -> list[Value]:
+        """Search a sphere, and then its inside if that is allowed."""
+        on_it = solver.on_a_sphere(lambda x: self.cost(scope, x), start, radius(scope))
+        with suppress(
+            UndecidedError
+        ):  # if the free optimum is outside, or there is none
+            on_it += self._in_a_space(scope, start) if is_solid else []
+        return solver.lowest([(self.cost(scope, point), point) for point in on_it])
 
     def _constraints(self, scope: Scope, start: Value) -> tuple[Value, Value]:
         """Return the A and c with which the constraints read Ax + c = 0."""
@@ -168,7 +223,7 @@ class ContinuousSearch(Search):
             return np.empty((0, len(start)), dtype=object), np.empty(
                 (0, 1), dtype=object
             )
-        with mp.workdps(mp.dps + 15):
+        with mp.workdps(mp.dps * 4 // 3):
             linear = solver.affine_map(
                 lambda x: values.stack([gap(self.at(scope, x)) for gap in self._gaps]),
                 start,
@@ -180,6 +235,10 @@ class ContinuousSearch(Search):
     def allows(self, scope: Scope, point: Value, tolerance: float) -> bool:
         """Tell whether each entry is in its range, and each constraint holds."""
         inner = self.at(scope, point)
+        if self._ball:
+            radius, is_solid = self._ball
+            sign, length = r"\le" if is_solid else "=", matrices.norm(point, 2)
+            return relations.holds(length, sign, radius(scope), tolerance)
         return all(
             relations.holds(inner.local[key], r"\in", domain(scope), tolerance)
             for key, domain in zip(self.keys, self._domains, strict=True)

@@ -6,9 +6,9 @@ from typing import TypeAlias
 
 import numpy as np
 
-from riskmin.equations.errors import RefusalError, UndefinedError
+from riskmin.equations.errors import TooLargeError, UndecidedError
 from riskmin.equations.evaluation import matrices, numerics, relations, values
-from riskmin.equations.evaluation.numerics import Map
+from riskmin.equations.evaluation.observation import Map
 from riskmin.equations.evaluation.values import Interval, Value, mp
 
 # Given a point and the signs to force, returns the objective and its kinks' arguments.
@@ -24,7 +24,7 @@ _SCATTERED = 40
 def lowest(found: Sequence[tuple[Value, Value]]) -> list[Value]:
     """Of some pairs of a cost and a point, return the best point and any that tie."""
     ranked = sorted(found, key=lambda pair: pair[0])
-    least, tolerance = ranked[0][0], relations.EXACT_TOLERANCE
+    least, tolerance = ranked[0][0], values.small(2 / 3)
     return [point for cost, point in ranked if relations.equal(cost, least, tolerance)]
 
 
@@ -40,25 +40,28 @@ def on_a_line(objective: Map, ends: Interval) -> list[Value]:
     heights = [mp.inf, *map(objective, grid), mp.inf]
     best = heights.index(min(heights[1:-1]), 1) - 1
     if (best, low) == (0, -mp.inf) or (best, high) == (len(grid) - 1, mp.inf):
-        raise UndefinedError("the function has no optimum")
+        raise UndecidedError("the function has no optimum that the solver can find")
     # The margin keeps rounding errors on a plateau from counting as dips.
     dips = {best} | {
         k
         for k, height in enumerate(heights[1:-1])
         if height + 1e-20 * (1 + abs(height)) < min(heights[k], heights[k + 2])
     }
-    return lowest([_bottom(objective, grid, k) for k in sorted(dips)])
+    return lowest(
+        [found for k in sorted(dips) for found in _bottom(objective, grid, k)]
+    )
 
 
-def _bottom(objective: Map, grid: list[Value], dip: int) -> tuple[Value, Value]:
-    """Return the least value near a grid point, and where, by golden sections."""
+def _bottom(objective: Map, grid: list[Value], dip: int) -> list[tuple[Value, Value]]:
+    """Find the bottom near a grid point by golden sections, and any level with it."""
     # Near a smooth minimum, values tell points apart only to half of their digits.
-    with mp.workdps(mp.dps + 25):
+    close = values.small(0.69)
+    with mp.workdps(mp.dps * 14 // 9):
         a, b = grid[max(dip - 1, 0)], grid[min(dip + 1, len(grid) - 1)]
         ratio = 1 / mp.phi
         u, v = b - ratio * (b - a), a + ratio * (b - a)
         at_u, at_v = objective(u), objective(v)
-        while b - a > 1e-31:
+        while b - a > close:
             if at_u <= at_v:
                 b, v, at_v = v, u, at_u
                 at_u = objective(u := b - ratio * (b - a))
@@ -66,7 +69,14 @@ def _bottom(objective: Map, grid: list[Value], dip: int) -> tuple[Value, Value]:
                 a, u, at_u = u, v, at_v
                 at_v = objective(v := a + ratio * (b - a))
         point = min(grid[dip], u, key=objective)
-        return objective(point), point
+        least, step = objective(point), (1 + abs(point)) / 10**6
+        beside = (x for x in (point - step, point + step) if grid[0] <= x <= grid[-1])
+        level = [
+            x
+            for x in beside
+            if relations.equal(objective(x), least, values.small(0.9), 0)
+        ]
+        return [(least, x) for x in (point, *level)]
 
 
 def affine_map(function: Map, start: Value) -> tuple[Value, Value] | None:
@@ -82,9 +92,9 @@ def affine_map(function: Map, start: Value) -> tuple[Value, Value] | None:
     c = here - A @ start
     elsewhere = start * mp.mpf(-1.375) + mp.mpf(0.625)
     there = values.as_array(function(elsewhere))
-    is_affine = (
-        there.shape == c.shape and matrices.largest(A @ elsewhere + c - there) < 1e-30
-    )
+    is_affine = there.shape == c.shape and matrices.largest(
+        A @ elsewhere + c - there
+    ) < values.small(1 / 2)
     return (A, c) if is_affine else None
 
 
@@ -95,7 +105,7 @@ def solutions(A: Value, c: Value, near: Value) -> tuple[Value, Value] | None:
     left, singular, right = matrices.svd(A)
     scaled = right[:, : len(singular)] / np.array(singular, dtype=object)
     point = near - scaled @ (left.T @ (A @ near + c)) if singular else near
-    if matrices.largest(A @ point + c) > 1e-30:
+    if matrices.largest(A @ point + c) > values.small(1 / 2):
         return None
     return point, right[:, len(singular) :]
 
@@ -128,14 +138,18 @@ def newton(objective: Map, point: Value, directions: Value) -> Value | None:
             return None
         curvatures, axes = matrices.eigen(curvature)
         along = axes.T @ slope
-        if matrices.largest(slope) < 1e-30:
-            return point if curvatures[0] > -1e-12 else None
+        # On a plateau, or far out in a tail, a small slope says nothing.
+        if matrices.largest(slope) <= values.small(1 / 2) * matrices.largest(curvature):
+            return point if curvatures[-1] > 0 and curvatures[0] > -1e-12 else None
+        flat = values.small(1 / 4) * (matrices.largest(curvature) or 1)
         for _ in range(40):
             scale = np.array(
-                [[abs(c) + damping + 1e-14] for c in curvatures], dtype=object
+                [[abs(c) + damping + flat] for c in curvatures], dtype=object
             )
             trial = point - directions @ (axes @ (along / scale))
-            if (lower := objective(trial)) <= value + 1e-50 * (1 + abs(value)):
+            if (lower := objective(trial)) <= value + values.small(5 / 6) * (
+                1 + abs(value)
+            ):
                 break
             damping = max(10 * damping, mp.mpf(1e-3))
         else:
@@ -166,20 +180,20 @@ def _faces(
 
 def in_a_space(
     probe: Probe, start: Value, A: Value, c: Value, *, smooth: bool
-) -> Value:
-    """Minimise subject to Ax + c = 0.
+) -> list[Value]:
+    """Minimise subject to Ax + c = 0. Return the best point, and any that tie with it.
 
     Absolute values of affine functions cut the space into faces, on each of which the
     objective is smooth, and we try them all. If it is linear on each, the problem is a
     linear program, and only the vertices need trying.
     """
     if len(start) > MAX_UNKNOWNS:
-        raise RefusalError(f"an optimum may have {MAX_UNKNOWNS} unknowns at most")
+        raise TooLargeError(f"an optimum may have {MAX_UNKNOWNS} unknowns at most")
 
     def objective(point: Value) -> Value:
         return probe(point, {})[0]
 
-    with mp.workdps(mp.dps + 15):
+    with mp.workdps(mp.dps * 4 // 3):
         kinks = None
         if not smooth and probe(start, {})[1]:
             kinks = affine_map(
@@ -192,7 +206,7 @@ def in_a_space(
         forced = dict.fromkeys(moving, 1)
         is_linear = bool(moving and affine_map(lambda x: probe(x, forced)[0], start))
         if len(moving) > (MAX_FLAT_KINKS if is_linear else MAX_CURVED_KINKS):
-            raise RefusalError("this optimum has too many kinks: use smaller sizes")
+            raise TooLargeError("this optimum has too many kinks: use smaller sizes")
 
         candidates = []
         for active, signs in _faces(len(moving), len(start), signed=not is_linear):
@@ -207,11 +221,32 @@ def in_a_space(
                 candidates.append(newton(lambda x, s=fixed: probe(x, s)[0], *face))  # type: ignore[misc]
         found = [point for point in candidates if point is not None]
         if not found:
-            raise UndefinedError("the function has no optimum that the solver can find")
-        best = min(found, key=objective)
-        if free := solutions(A, c, best):
-            _require_lowest(objective, best, free[1])
+            raise UndecidedError("the function has no optimum that the solver can find")
+        best = lowest([(objective(point), point) for point in found])
+        if free := solutions(A, c, best[0]):
+            _require_lowest(objective, best[0], free[1])
     return best
+
+
+def on_a_sphere(objective: Map, start: Value, radius: Value) -> list[Value]:
+    """Minimise over the points of one length. Return the best, and its opposite."""
+
+    def scaled(direction: Value) -> Value:
+        return direction * (radius / matrices.norm(direction, 2))
+
+    def of_direction(direction: Value) -> Value:
+        # The second term fixes the length, on which the first does not depend.
+        return objective(scaled(direction)) + (matrices.norm(direction, 2) - 1) ** 2
+
+    none = np.empty((0, len(start) + 1), dtype=object)
+    best, *_ = in_a_space(
+        lambda direction, signs: (of_direction(direction), []),
+        start / matrices.norm(start, 2),
+        none[:, 1:],
+        none[:, :1],
+        smooth=True,
+    )
+    return [scaled(best), scaled(-best)]
 
 
 def _require_lowest(objective: Map, best: Value, directions: Value) -> None:
@@ -225,6 +260,6 @@ def _require_lowest(objective: Map, best: Value, directions: Value) -> None:
         if objective(best + directions @ move[:, None]) < least - 1e-30 * (
             1 + abs(least)
         ):
-            raise UndefinedError(
+            raise UndecidedError(
                 "the solver finds only a local optimum, or there is none"
             )

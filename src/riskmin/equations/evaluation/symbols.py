@@ -3,34 +3,50 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from riskmin.equations.errors import RefusalError
+from riskmin.equations.errors import RefusalError, ShapeError
 from riskmin.equations.evaluation import constants, entries, meanings, names, values
 from riskmin.equations.evaluation.compiler import Compiler, Factors, operator
-from riskmin.equations.evaluation.derivatives import derivative_of_call
+from riskmin.equations.evaluation.derivatives import (
+    derivative_of_call,
+    with_usual_arguments,
+)
 from riskmin.equations.evaluation.entries import Entry
 from riskmin.equations.evaluation.names import Symbol
 from riskmin.equations.evaluation.namespace import INDEX, spellings
 from riskmin.equations.evaluation.scope import Run, Scope
-from riskmin.equations.evaluation.scripts import indexed, mapped, with_scripts
+from riskmin.equations.evaluation.scripts import (
+    indexed,
+    is_entry_of_result,
+    mapped,
+    with_scripts,
+)
 from riskmin.equations.evaluation.values import Function, Value, mp
 from riskmin.equations.syntax.tree import Node
 
 
 @operator("NAME", "WORD")
 def _name(compiler: Compiler, node: Node, rest: Factors) -> tuple[Run, Factors]:
+    if node not in compiler.whole_arguments:
+        node, *rest = with_usual_arguments(compiler, [node, *rest])
     symbol = names.symbol(node)
-    has_bracket = bool(rest) and names.is_arguments(rest[0])
-    if has_bracket and not symbol.scripts and _is_open(compiler, symbol.key):
-        return _call_or_product(compiler, node, rest[0]), rest[1:]
-    if has_bracket and (call := _call(compiler, symbol, rest[0])):
-        if symbol.scripts:
-            raise RefusalError("put the power after the arguments", node.start)
-        return with_scripts(compiler, call, rest[0].scripts), rest[1:]
+    bracket = rest[0] if rest and names.is_arguments(rest[0]) else None
+    if bracket and not symbol.scripts and _is_open(compiler, symbol.key):
+        return _call_or_product(compiler, node, bracket), rest[1:]
+    if bracket and (call := _call(compiler, symbol, bracket)):
+        if any(script.text.startswith("^ { -") for script in symbol.scripts):
+            message = "this could be the inverse function: put the power last"
+            raise RefusalError(message, node.start)
+        return with_scripts(compiler, call, (*symbol.scripts, *bracket.scripts)), rest[
+            1:
+        ]
     for kept in reversed(range(len(symbol.subs) + 1)):
-        if any(slot.kind == "WORD" for slot in symbol.subs[kept:]):
+        is_given = symbol.shortened(kept).key in compiler.bound
+        if not (is_given or compiler.namespace.may_index(symbol, kept)):
             break
         if found := _value(compiler, symbol.shortened(kept)):
             run, scripts = found
+            if len(symbol.subs[kept:]) == 2 and is_entry_of_result(node.scripts):
+                return with_scripts(compiler, run, node.scripts), rest
             run = indexed(compiler, run, symbol.subs[kept:])
             return with_scripts(compiler, run, scripts), rest
     if known := constants.builtin(compiler, node, rest):
@@ -38,7 +54,7 @@ def _name(compiler: Compiler, node: Node, rest: Factors) -> tuple[Run, Factors]:
     message = (
         f"{symbol.key} is unknown: declare it in the setting, or define it with :="
     )
-    raise RefusalError(message, node.start)
+    raise names.UnknownSymbolError(message, node, call=bracket)
 
 
 def _is_open(compiler: Compiler, key: str) -> bool:
@@ -51,7 +67,7 @@ def _call_or_product(compiler: Compiler, name: Node, bracket: Node) -> Run:
     """Compile u(x) for a parameter u: what is passed for it decides which this is."""
     key = names.symbol(name).key
     compiler.reads.free.add(key)
-    arguments = [compiler.compile(item) for item in bracket.atom.items]
+    arguments = [compiler.argument(item) for item in bracket.atom.items]
     call = derivative_of_call(meanings.local(key), arguments, 0)
     call = with_scripts(compiler, call, bracket.scripts)
     if len(arguments) > 1 or name in compiler.lone_factors:
@@ -148,16 +164,24 @@ def _function(compiler: Compiler, entry: Entry, symbol: Symbol) -> Run:
     # The arguments travel under names of their own, which no slot can capture.
     carriers = [f"argument {k}" for k in range(len(keys))]
     given = dict(zip(keys, map(meanings.local, carriers), strict=True))
+    for key, parameter in zip(keys, arguments.items, strict=True):
+        if names.symbol(parameter).is_squared:  # as in ℓ(μ, σ²)
+            given[key] = mapped(mp.sqrt, given[key])
     body = _member(compiler, entry, symbol, given)
     takes_numbers = [_is_number(compiler, key) for key in keys]
+    is_open = len(keys) == 1 and keys[0] not in compiler.namespace.values
 
     def run(scope: Scope) -> Function:
         def call(actual: list[Value]) -> Value:
             if len(actual) != len(keys):
                 raise RefusalError(f"{symbol.key} takes {len(keys)} argument(s)")
-            if takes_numbers == [True] and values.is_array(actual[0]):
-                return values.entrywise(lambda value: call([value]), actual[0])
-            return body(scope.bind(dict(zip(carriers, actual, strict=True))))
+            if takes_numbers != [True] or not values.is_array(actual[0]):
+                try:
+                    return body(scope.bind(dict(zip(carriers, actual, strict=True))))
+                except ShapeError:  # an undeclared parameter may be meant as a number
+                    if not (is_open and values.is_array(actual[0])):
+                        raise
+            return values.entrywise(lambda value: call([value]), actual[0])
 
         return Function(call)
 
@@ -182,7 +206,9 @@ def _find_function(compiler: Compiler, symbol: Symbol, bracket: Node) -> Entry |
         if len(alike) == 1:
             return alike[0]
         if overloads:
-            message = f"it is unclear which {symbol.key} these arguments are for"
+            message = (
+                f"it is unclear which {symbol.key} these arguments are for: rename one"
+            )
             raise RefusalError(message, bracket.start)
     return None
 
@@ -203,5 +229,5 @@ def _call(compiler: Compiler, symbol: Symbol, bracket: Node) -> Run | None:
         meanings.require_exact(reads, bracket)
     else:
         return None
-    arguments = [compiler.compile(item) for item in bracket.atom.items]
+    arguments = [compiler.argument(item) for item in bracket.atom.items]
     return derivative_of_call(function, arguments, order)

@@ -13,15 +13,15 @@ from riskmin.equations.checking.finding import Finding
 from riskmin.equations.errors import (
     EquationError,
     MismatchError,
-    RefusalError,
     ShapeError,
     UndefinedError,
 )
 from riskmin.equations.evaluation.entries import Entry
 from riskmin.equations.pages.report import (
     Status,
-    require_branches_taken,
-    summarise,
+    note_missed_branches,
+    status_of,
+    used_entries,
     walk,
 )
 from riskmin.equations.syntax.brackets import closing
@@ -66,7 +66,7 @@ class Fate(StrEnum):
 
     VALUE = "caught by value"
     SHAPE = "caught by shape"
-    REFUSED = "refused"
+    REFUSED = "refused, or undecided"
     SURVIVED = "survived"
 
 
@@ -116,23 +116,25 @@ def _replacement(token: Token) -> str | None:
 def fate(steps: Sequence[tuple[Checker, Finding]], position: int, latex: str) -> Fate:
     """Check a page with one display changed, redoing only what depends on it."""
     checker, original = steps[position]
-    try:
-        finding, checker = checker.check(replace(original.source, latex=latex))
-        findings = [finding]
-        changed: set[Entry] = set(finding.definitions)
-        for _, later in steps[position + 1 :] if changed else ():
-            finding, checker = checker.check(later.source, only=changed)
+    finding, checker = checker.check(
+        replace(original.source, latex=latex), is_hasty=True
+    )
+    findings = [finding]
+    changed: set[Entry] = set(finding.definitions)
+    for _, later in steps[position + 1 :] if changed else ():
+        if not findings[-1].faults:
+            finding, checker = checker.check(later.source, changed, is_hasty=True)
             findings.append(finding)
-        for finding in findings:
-            if finding.marks.kind == "claim":
-                require_branches_taken(finding, checker)
-    except (MismatchError, UndefinedError):
-        return Fate.VALUE
-    except ShapeError:
-        return Fate.SHAPE
-    except RefusalError:
-        return Fate.REFUSED
-    return Fate.SURVIVED
+    for finding in findings if not findings[-1].faults else ():
+        note_missed_branches(finding, checker)
+    match next((f.faults[0] for f in findings if f.faults), None):
+        case None:
+            return Fate.SURVIVED
+        case MismatchError() | UndefinedError():
+            return Fate.VALUE
+        case ShapeError():
+            return Fate.SHAPE
+    return Fate.REFUSED
 
 
 def recorded_survivors(page: Path) -> Counter[str]:
@@ -155,13 +157,14 @@ def recorded_survivors(page: Path) -> Counter[str]:
 def corrupt_page(page: Path) -> Counter[Fate]:
     """Try every corruption. Raise unless the survivors are exactly those recorded."""
     steps = walk(page)
-    report = summarise(page, [finding for _, finding in steps])
+    used = used_entries([finding for _, finding in steps])
     fates: Counter[Fate] = Counter()
     unmatched, problems = recorded_survivors(page), []
-    for position, display in enumerate(report.displays):
-        is_tested = display.status in (Status.CHECKED, Status.DEFINITION)
-        if not is_tested or steps[position][1].marks.kind != "claim":
+    for position, (_, finding) in enumerate(steps):
+        is_tested = status_of(finding, used) in (Status.CHECKED, Status.DEFINITION)
+        if not is_tested or finding.marks.kind != "claim":
             continue
+        display = finding.source
         for corruption in corruptions(display.latex):
             fates[outcome := fate(steps, position, corruption.latex)] += 1
             if outcome is Fate.SURVIVED:

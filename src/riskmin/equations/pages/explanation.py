@@ -1,74 +1,168 @@
-"""What the mark beside a display tells the reader."""
+"""What the mark beside a display tells the reader, with maths in dollar signs."""
 
+from typing import NamedTuple
+
+from riskmin.equations.checking import counterexamples, messages, simplifying
+from riskmin.equations.checking.comparison import Outcome, is_logical
+from riskmin.equations.checking.counterexamples import Account
+from riskmin.equations.checking.examination import CounterexampleError, Kind
 from riskmin.equations.checking.finding import Finding
-from riskmin.equations.checking.trials import CounterexampleError
+from riskmin.equations.checking.messages import joined
+from riskmin.equations.checking.trials import Trial
+from riskmin.equations.evaluation import values
+from riskmin.equations.evaluation.entries import Binding
 from riskmin.equations.evaluation.scope import Trait
 
+_KINDS = {
+    Kind.PLAIN: "with ordinary numbers",
+    Kind.WIDE: "with very large or small ones",
+    Kind.EDGE: "with zeros or ties",
+    Kind.SOUGHT: "from a search for a failure",
+}
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+
+class Explanation(NamedTuple):
+    """The sentences that a mark opens to, and those that are a click further."""
+
+    first: tuple[str, ...]
+    details: tuple[str, ...] = ()
 
 
 def _sentence(text: str) -> str:
     return text[:1].upper() + text[1:].rstrip(".") + "."
 
 
-def _assumptions(finding: Finding) -> list[str]:
-    """Word each setting, without repeating what an earlier one has said."""
-    sentences: list[str] = []
-    said: set[str] = set()
-    for setting, assumed in finding.assumed.items():
-        clauses = [ancestor.says for ancestor in setting.lineage]
-        clauses += [entry.says for entry in assumed]
-        if fresh := [c for c in dict.fromkeys(clauses) if c and c not in said]:
-            opening = "Tested again where" if sentences else "Assumed:"
-            sentences.append(f"{opening} {'; '.join(fresh)}.")
-            said.update(fresh)
-    return sentences
+def libraries(finding: Finding) -> tuple[str, ...]:
+    """Name the library functions that a display was compared with."""
+    found = {e.library for e in finding.reads.entries if isinstance(e, Binding)}
+    return tuple(sorted(found - {""}))
 
 
-def checked(finding: Finding) -> tuple[str, ...]:
-    """Say what was tested, how closely, and under which assumptions."""
-    closeness = "to 25 digits"
+def checked(finding: Finding) -> Explanation:
+    """Say in one sentence that it held, and then what it needs."""
+    count = finding.instances.total()
+    if count == 1:
+        held = "it holds"
+    elif finding.links == 1:
+        held = f"it held in all {count} examples tried"
+    else:
+        held = f"each step held in {count} or more examples"
+    if compared := [f"`{name}`" for name in libraries(finding)]:
+        held += f", and it agrees with {joined(compared)}"
+    needs = _needs(finding)
+    in_maths = [
+        need
+        for need in needs
+        if need.startswith("$") and need.count("$") == 2 and need.endswith("$")
+    ]
+    in_words = [need for need in needs if need not in in_maths]
+    first = [f"Checked numerically: {held}."]
+    first += [f"It assumes that {', and that '.join(in_words)}."] * bool(in_words)
+    first += [f"It needs {joined(in_maths)}."] * bool(in_maths)
+    return Explanation(tuple(first), (*_examples(finding), *_symbols(finding, needs)))
+
+
+def _needs(finding: Finding) -> list[str]:
+    """List the hypotheses. A variant's own words stand for what it declares."""
+    setting, entries = next(iter(finding.assumed.items()))
+    worded = [s for s in (*setting.lineage, *finding.needed) if s.says]
+    covered = {entry for variant in worded for entry in variant.declared}
+    needs = [variant.says for variant in worded]
+    needs += [entry.needs for entry in entries if entry.needs and entry not in covered]
+    return list(dict.fromkeys(needs))
+
+
+def _examples(finding: Finding) -> list[str]:
+    closeness = "25 digits"
     if Trait.FLOAT in finding.reads.traits:
         closeness += ", or 9 against ordinary floating point"
     if Trait.ROUNDED in finding.reads.traits:
         closeness += ", and ≈ to the digits shown"
-    instances = _counted(finding.instances, "instance")
-    links = _counted(finding.links, "link")
-    tested = f"Checked numerically: {links}, on at least {instances}, {closeness}."
-    needs = [f"A step fails unless {h.says}." for h in dict.fromkeys(finding.needed)]
-    return (tested, *_assumptions(finding), *needs)
+    kinds = [f"{n} {_KINDS[kind]}" for kind in Kind if (n := finding.instances[kind])]
+    sentences = (
+        [f"Examples: {'; '.join(kinds)}."] if finding.instances.total() > 1 else []
+    )
+    return [*sentences, f"Equality is tested to {closeness}."]
 
 
-def refuted(finding: Finding) -> tuple[str, ...]:
-    """Give the counterexample."""
+def _symbols(finding: Finding, needs: list[str]) -> list[str]:
+    """Word each symbol once, and each further setting."""
+    sentences: list[str] = []
+    said = {"", *needs}
+    for k, (setting, entries) in enumerate(finding.assumed.items()):
+        if k and setting.says:
+            sentences.append(f"It was tested again where {setting.says}.")
+        for clause in (text for entry in entries for text in (entry.needs, entry.says)):
+            if clause not in said:
+                sentences.append(_sentence(clause))
+                said.add(clause)
+    return sentences
+
+
+def refuted(finding: Finding) -> Explanation:
+    """Give a counterexample."""
     fault = finding.refutation
     if not isinstance(fault, CounterexampleError):
-        return ("This is false.", _sentence(f"the shapes do not fit: {fault}"))
-    given = ", ".join(f"${key}$ = {value}" for key, value in fault.given)
-    left, right = fault.sides
-    comparison = f"the check finds {left} on the left and {right} on the right"
+        return Explanation((_sentence(f"this is false by its shapes alone: {fault}"),))
+    trial = fault.trial
+    case, outcome = simplifying.simplest(trial, (fault.case, fault.outcome))
+    own, behind = counterexamples.accounts(trial, case, latex=True)
     setting = next(iter(finding.assumed))
+    supposed = [f"Suppose that {setting.says}."] if setting.says else []
+    first = ("This is false.", *supposed, *_told(own, "Take"), _sides(trial, outcome))
+    return Explanation(first, tuple(_told(behind, "These values come from")))
+
+
+def _told(account: Account, opening: str) -> list[str]:
+    sentences = [f"{opening} {joined(account.values)}."] if account.values else []
+    if account.meanings:
+        sentences.append(f"Here {'; '.join(account.meanings)}.")
+    return sentences
+
+
+def _sides(trial: Trial, outcome: Outcome) -> str:
+    if is_logical(trial.link):
+        left, right = ("holds" if side else "fails" for side in outcome[1:3])
+        return f"Then the left side {left}, and the right side {right}."
+    if not outcome.points:
+        left, right = messages.show_all(outcome.left, outcome.right, latex=True)
+        word = (
+            "and so is the right"
+            if left == right
+            else f"but the right side is ${right}$"
+        )
+        return f"Then the left side is ${left}$, {word}."
+    is_ratio = trial.sign == r"\propto"
+    combine = values.divide if is_ratio else values.subtract
+    here, there = (
+        combine(*(values.as_array(side)[0, 0] if is_ratio else side for side in sides))
+        for _, *sides in outcome.points
+    )
+    here, there = messages.show_all(here, there, latex=True)
+    again = outcome.points[1][0]
+    moved = [
+        f"${v.key} = {messages.show(v.value(again), latex=True)}$"
+        for v in trial.inputs
+        if v.key in again.instance.redrawn
+    ]
     return (
-        "This is false.",
-        *([f"Suppose that {setting.says}."] if setting.says else []),
-        _sentence(f"with {given}, {comparison}" if given else comparison),
+        f"Then the {'ratio' if is_ratio else 'difference'} of the sides is ${here}$. "
+        f"But with {joined(moved) or 'other values'} it is ${there}$."
     )
 
 
-def stated(finding: Finding, *, is_used: bool) -> tuple[str, ...]:
-    """Explain a display that was not tested itself."""
+def stated(finding: Finding, *, is_used: bool) -> Explanation:
+    """Explain a display that claims nothing, or whose claim was not tested."""
     kind, note = finding.marks.kind, finding.marks.note
     if kind == "unchecked":
-        return (_sentence(f"not checked, because {note}"),)
-    if kind != "claim":
-        opening = "An assumption" if kind == "assumption" else "A definition"
-        return (
-            _sentence(
-                f"{opening}: {note or 'it claims nothing, so nothing is tested'}"
-            ),
-        )
-    if is_used:
-        return ("A definition. Equations that are checked numerically depend on it.",)
-    return ("Not checked, because no checked equation depends on this definition.",)
+        text = f"not checked, because {note}"
+    elif kind == "quoted":
+        text = f"quoted, and not checked: {note}"
+    elif kind != "claim":
+        opening = "an assumption" if kind == "assumption" else "a definition"
+        text = f"{opening}: {note or 'it claims nothing'}"
+    elif is_used:
+        text = "a definition. Equations that are checked numerically depend on it"
+    else:
+        text = "not checked, because no checked equation depends on this definition"
+    return Explanation((_sentence(text),))

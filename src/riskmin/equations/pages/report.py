@@ -1,18 +1,17 @@
 """Check a whole page, and report on each of its displays."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
 from riskmin.equations.checking.checker import Checker
 from riskmin.equations.checking.finding import Finding
-from riskmin.equations.checking.marks import Source
-from riskmin.equations.errors import EquationError, FaultError, MismatchError
-from riskmin.equations.evaluation.entries import Binding, Entry
+from riskmin.equations.errors import EquationError, MismatchError
+from riskmin.equations.evaluation.entries import Entry
 from riskmin.equations.pages import explanation
+from riskmin.equations.pages.complaints import complaints
 from riskmin.equations.pages.displays import read_displays
 from riskmin.equations.settings.setting import load_settings
 
@@ -34,7 +33,8 @@ class Display:
     """One display: where it stands, its status, and what its mark tells the reader.
 
     ``links`` counts those tested, and ``bindings`` names the library functions that it
-    was compared with. In the ``explanation``, maths stands between dollar signs.
+    was compared with. In the ``explanation`` and its ``details``, maths stands between
+    dollar signs, and code between backticks.
     """
 
     line: int
@@ -44,6 +44,7 @@ class Display:
     links: int
     bindings: tuple[str, ...]
     explanation: tuple[str, ...]
+    details: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -58,79 +59,78 @@ class PageReport:
         return Counter(display.status for display in self.displays)
 
 
-@contextmanager
-def located(page: Path, source: Source) -> Iterator[None]:
-    """Turn a fault into an error that gives the file, the line and the column."""
-    try:
-        yield
-    except FaultError as fault:
-        at = fault.at or 0
-        column = at - source.latex.rfind("\n", 0, at)
-        lines = [str(fault), *getattr(fault, "__notes__", [])]
+def require_enough_checked(counts: Mapping[str, int]) -> None:
+    """Refuse a whole course, given its displays by status, if it checks too little."""
+    tested = counts.get(Status.CHECKED, 0) + counts.get(Status.REFUTED, 0)
+    claims = tested + counts.get(Status.UNCHECKED, 0)
+    if tested < LEAST_CHECKED * claims:
         raise EquationError(
-            f"{page}:{source.line_at(at)}:{column}: " + "\n".join(lines)
-        ) from fault
-
-
-def require_branches_taken(finding: Finding, checker: Checker) -> None:
-    """Refuse a case that no instance of the whole page has reached."""
-    if missed := sorted(finding.reads.branches - checker.instances.taken):
-        owner, condition = missed[0]
-        raise MismatchError(
-            f"no instance reaches the case “{condition}” of {owner}: add edges"
+            f"under {LEAST_CHECKED:.0%} of the course's claims are checked: {tested} "
+            f"of {claims}. The others are quoted, not checked, or defined but unused"
         )
+
+
+def note_missed_branches(finding: Finding, checker: Checker) -> None:
+    """Add a fault for a case that no instance of the whole page has reached."""
+    missed = sorted(finding.reads.branches - checker.instances.taken)
+    if missed and finding.marks.kind != "false" and not finding.faults:
+        owner, condition = missed[0]
+        message = f"no instance reaches the case “{condition}” of {owner}: add edges"
+        finding.faults.append(MismatchError(message))
 
 
 def walk(page: Path) -> list[tuple[Checker, Finding]]:
     """Check every display. Return each finding with the state before its display."""
-    sources = read_displays(page)
+    sources, unreached = read_displays(page)
     checker, steps = Checker(load_settings(page) if sources else {}), []
     for source in sources:
-        with located(page, source):
-            finding, after = checker.check(source)
+        finding, after = checker.check(source)
         steps.append((checker, finding))
         checker = after
-    for _, finding in steps:
-        if finding.marks.kind == "claim":
-            with located(page, finding.source):
-                require_branches_taken(finding, checker)
+    findings = [finding for _, finding in steps]
+    for finding in findings:
+        note_missed_branches(finding, checker)
+    faults = [(line, f"{page}:{line}: {text}") for line, text in unreached]
+    if listed := [*faults, *complaints(page, checker.settings, findings)]:
+        listed.sort(key=lambda fault: fault[0])
+        raise EquationError("\n".join(text for _, text in listed))
     return steps
 
 
-def summarise(page: Path, findings: Sequence[Finding]) -> PageReport:
-    """Give each display its status, and refuse a page that checks too little."""
-    used = {e for f in findings if f.marks.kind == "claim" for e in f.reads.entries}
-    report = PageReport(tuple(_display(finding, used) for finding in findings))
-    skipped = [d.line for d in report.displays if d.status is Status.UNCHECKED]
-    claims = (
-        report.counts[Status.CHECKED] + report.counts[Status.REFUTED] + len(skipped)
-    )
-    if claims - len(skipped) < LEAST_CHECKED * claims:
-        raise EquationError(
-            f"{page}:{skipped[0]}: under {LEAST_CHECKED:.0%} of claims are checked; "
-            f"not checked, or defined but never used: lines {skipped}"
-        )
-    return report
+def used_entries(findings: Sequence[Finding]) -> set[Entry]:
+    """Return the entries on which some checked link depends."""
+    return {e for f in findings if f.marks.kind == "claim" for e in f.reads.entries}
+
+
+def status_of(finding: Finding, used: set[Entry]) -> Status:
+    """Say what became of a display that passed."""
+    match finding.marks.kind:
+        case "false":
+            return Status.REFUTED
+        case "definition" | "assumption" as kind:
+            return Status(kind)
+        case "claim" if finding.links:
+            return Status.CHECKED
+    is_used = not used.isdisjoint(finding.definitions)
+    return Status.DEFINITION if is_used else Status.UNCHECKED
 
 
 def check_page(page: Path) -> PageReport:
-    """Check every display of a page, or raise an ``EquationError``."""
-    return summarise(page, [finding for _, finding in walk(page)])
+    """Check every display of a page, or raise an ``EquationError`` of all faults."""
+    findings = [finding for _, finding in walk(page)]
+    used = used_entries(findings)
+    return PageReport(tuple(_display(f, status_of(f, used)) for f in findings))
 
 
-def _display(finding: Finding, used: set[Entry]) -> Display:
-    kind, is_used = finding.marks.kind, not used.isdisjoint(finding.definitions)
-    if kind == "false":
-        status, sentences = Status.REFUTED, explanation.refuted(finding)
-    elif finding.links:
-        status, sentences = Status.CHECKED, explanation.checked(finding)
+def _display(finding: Finding, status: Status) -> Display:
+    if status is Status.REFUTED:
+        told = explanation.refuted(finding)
+    elif status is Status.CHECKED:
+        told = explanation.checked(finding)
     else:
-        by_use = Status.DEFINITION if is_used else Status.UNCHECKED
-        status = by_use if kind == "claim" else Status(kind)
-        sentences = explanation.stated(finding, is_used=is_used)
-    libraries = {e.library for e in finding.reads.entries if isinstance(e, Binding)}
+        told = explanation.stated(finding, is_used=status is Status.DEFINITION)
     source, links = finding.source, finding.links * (status is Status.CHECKED)
-    bindings = tuple(sorted(libraries - {""}))
+    bindings = explanation.libraries(finding)
     return Display(
-        source.line, source.label, source.latex, status, links, bindings, sentences
+        source.line, source.label, source.latex, status, links, bindings, *told
     )

@@ -1,6 +1,7 @@
 """The calls by which a setting declares its symbols.
 
-Each also words the assumption that the reader is shown; ``{}`` stands for the symbol.
+Each also words what the reader is told: what a claim ``needs`` of the symbol, and
+what the mark's details say. In both, ``{}`` stands for the symbol.
 """
 
 import pkgutil
@@ -11,12 +12,15 @@ from typing import Any, TypeAlias
 
 from riskmin.equations.errors import RefusalError
 from riskmin.equations.evaluation import entries, values
+from riskmin.equations.evaluation.names import as_head
 from riskmin.equations.evaluation.values import Value
 from riskmin.equations.settings import draws
-from riskmin.equations.syntax.parser import parse_display, parse_list
+from riskmin.equations.syntax.parser import parse_list
 from riskmin.equations.syntax.tree import Node
 
 Latex: TypeAlias = str | float
+
+_NO_LOW, _NO_HIGH = r"-\infty", r"\infty"
 
 
 def one(latex: Latex) -> Node:
@@ -36,6 +40,30 @@ def listed(items: Sequence[Latex]) -> str:
     return ", ".join(map(str, items))
 
 
+def _bounded(low: Latex, high: Latex, *, is_positive: bool = False) -> str:
+    """Write a pair of bounds around the place of the symbol."""
+    below = "<" if is_positive and low == 0 else r"\le"
+    if high == _NO_HIGH:
+        above = ">" if below == "<" else r"\ge"
+        return "" if low == _NO_LOW else f"${{}} {above} {low}$"
+    return (
+        rf"${{}} \le {high}$" if low == _NO_LOW else rf"${low} {below} {{}} \le {high}$"
+    )
+
+
+def _worded(template: str, symbol: str) -> str:
+    """Put a symbol in its places, with dollar signs unless it is in maths already."""
+    pieces = template.split("$")
+    return "$".join(
+        piece.replace("{}", symbol if k % 2 else f"${symbol}$")
+        for k, piece in enumerate(pieces)
+    )
+
+
+def _repeated(domain: Callable[..., entries.Domain], *given: Value) -> draws.Repeated:
+    return draws.Repeated(domain(*given[:-1]), given[-1])
+
+
 class Declarations:
     """A list of entries, and the calls that add to it."""
 
@@ -43,11 +71,17 @@ class Declarations:
         self.declared: list[entries.Entry] = []
 
     def _add(
-        self, kind: type[entries.Entry], names: str, says: str, **fields: Any
+        self,
+        kind: type[entries.Entry],
+        heads: str,
+        says: str,
+        needs: str = "",
+        **fields: Any,
     ) -> None:
-        for head in parse_list(names):
-            sentence = says.replace("{}", f"${names[head.start : head.end]}$", 1)
-            self.declared.append(kind(head=head, says=sentence, **fields))
+        for head in parse_list(heads):
+            symbol = heads[head.start : head.end]
+            fields |= {"says": _worded(says, symbol), "needs": _worded(needs, symbol)}
+            self.declared.append(kind(head=as_head(head), **fields))
 
     def dimensions(self, **sizes: int | Sequence[int]) -> None:
         """Declare sizes, which the instances take in varying combinations."""
@@ -71,25 +105,28 @@ class Declarations:
     def _numbers(
         self,
         names: str,
-        says: str,
-        draw: Callable[..., Value],
+        needs: str,
+        domain: Callable[..., entries.Domain],
         given: Sequence[Latex],
         support: str,
-        size: Latex | None,
-        edges: Sequence[Latex],
+        size: Latex | None = None,
+        edges: Sequence[Latex] = (),
     ) -> None:
+        says = "{} is any number" * (not needs)
         if edges:
-            says += f" (also ${listed(edges)}$)"
+            says = f"{{}} is also tried at ${listed(edges)}$"
         nodes = tuple(map(one, edges))
         if size is not None:
-            draw, given = draws.repeated(draw), [*given, size]
-            says = f"each of the ${size}$ entries of {says}"
+            needs = needs and f"{needs} in each entry"
+            says = f"{{}} has ${size}$ entries"
+            domain, given = partial(_repeated, domain), [*given, size]
             nodes = tuple(one(rf"({edge}) \mathbf{{1}}_{{{size}}}") for edge in edges)
         self._add(
             entries.Variable,
             names,
             says,
-            draw=draw,
+            needs,
+            domain=domain,
             given=tuple(map(one, given)),
             support=one(support),
             edges=nodes,
@@ -99,63 +136,59 @@ class Declarations:
     def real(
         self,
         names: str,
-        low: Latex = -2,
-        high: Latex = 2,
+        low: Latex = _NO_LOW,
+        high: Latex = _NO_HIGH,
         *,
         size: Latex | None = None,
         edges: Sequence[Latex] = (),
         support: str = r"\mathbb{R}",
     ) -> None:
-        """Declare numbers drawn between two bounds. An argmin searches ``support``."""
-        says = f"{{}} lies between ${low}$ and ${high}$"
-        self._numbers(names, says, draws.between, [low, high], support, size, edges)
+        """Declare numbers, perhaps with bounds. An argmin searches ``support``."""
+        needs = _bounded(low, high)
+        self._numbers(names, needs, draws.Numbers, [low, high], support, size, edges)
 
     def positive(
-        self, names: str, low: Latex = 0.2, high: Latex = 3, **options: Any
+        self, names: str, low: Latex = 0, high: Latex = _NO_HIGH, **options: Any
     ) -> None:
         """Declare positive numbers."""
-        self.real(names, low, high, support=r"[0, \infty)", **options)
+        needs = _bounded(low, high, is_positive=True)
+        domain = partial(draws.Numbers, is_positive=True)
+        self._numbers(names, needs, domain, [low, high], r"[0, \infty)", **options)
 
     def probability(
-        self, names: str, low: Latex = 0.05, high: Latex = 0.95, **options: Any
+        self, names: str, low: Latex = 0, high: Latex = 1, **options: Any
     ) -> None:
         """Declare probabilities."""
         self.real(names, low, high, support="[0, 1]", **options)
 
     def integer(
-        self,
-        names: str,
-        low: Latex,
-        high: Latex,
-        *,
-        size: Latex | None = None,
-        edges: Sequence[Latex] = (),
+        self, names: str, low: Latex = _NO_LOW, high: Latex = _NO_HIGH, **options: Any
     ) -> None:
         """Declare whole numbers."""
-        says = f"{{}} is a whole number from ${low}$ to ${high}$"
         support = rf"\{{{low}, \dots, {high}\}}"
-        self._numbers(
-            names, says, draws.whole_between, [low, high], support, size, edges
-        )
+        shown = support.replace(f"{_NO_LOW}, ", "").replace(f", {_NO_HIGH}", "")
+        needs = rf"${{}} \in {shown}$"
+        self._numbers(names, needs, draws.WholeNumbers, [low, high], support, **options)
 
     def choice(
         self, names: str, members: Sequence[Latex], *, size: Latex | None = None
     ) -> None:
         """Declare numbers that take one of these values."""
         support = rf"\{{{listed(members)}\}}"
-        says = f"{{}} is one of ${listed(members)}$"
-        self._numbers(names, says, draws.member, [support], support, size, ())
+        self._numbers(
+            names, rf"${{}} \in {support}$", draws.Members, [support], support, size
+        )
 
     def vector(self, names: str, size: Latex) -> None:
         """Declare columns."""
-        says = f"{{}} has ${size}$ random entries"
-        self._add(entries.Variable, names, says, draw=draws.general, given=(one(size),))
+        says, given = f"{{}} is any vector of ${size}$ entries", (one(size),)
+        self._add(entries.Variable, names, says, domain=draws.Matrices, given=given)
 
     def simplex(self, names: str, size: Latex) -> None:
         """Declare columns of positive entries that sum to 1."""
         says = f"{{}} has ${size}$ positive entries that sum to 1"
-        fields = {"draw": draws.simplex, "given": (one(size),), "sums_to_one": True}
-        self._add(entries.Variable, names, says, **fields)
+        fields = {"domain": draws.Simplex, "given": (one(size),), "sums_to_one": True}
+        self._add(entries.Variable, names, says, says, **fields)
 
     def matrix(
         self,
@@ -171,20 +204,17 @@ class Declarations:
         """Declare matrices, and perhaps a name for their rows or columns."""
         if kind not in draws.MATRIX_KINDS:
             raise RefusalError(f"kind must be one of {list(draws.MATRIX_KINDS)}")
-        draw, given = draws.MATRIX_KINDS[kind], [height, width]
-        says = rf"{{}} is a {kind or 'random'} ${height} \times {width}$ matrix"
-        says = says.replace("a orthonormal", "an orthonormal")
         if rank is not None and kind:
             raise RefusalError("a matrix takes a rank or a kind, not both")
-        if rank is not None:
-            draw, given, says = (
-                draws.of_rank,
-                [*given, rank],
-                f"{says} of rank ${rank}$",
-            )
-        self._add(
-            entries.Variable, names, says, draw=draw, given=tuple(map(one, given))
+        (domain, needs), given = draws.MATRIX_KINDS[kind], [height, width]
+        says = rf"{{}} is any {kind} ${height} \times {width}$ matrix".replace(
+            "  ", " "
         )
+        if rank is not None:
+            domain, given = draws.OfRank, [*given, rank]
+            says, needs = f"{says} of rank ${rank}$", f"{{}} has rank ${rank}$"
+        fields = {"domain": domain, "given": tuple(map(one, given))}
+        self._add(entries.Variable, names, says, needs, **fields)
         self._name_lines(names, rows, columns)
 
     def _name_lines(self, matrix: str, rows: str, columns: str) -> None:
@@ -196,31 +226,33 @@ class Declarations:
     def let(self, *definitions: str, rows: str = "", columns: str = "") -> None:
         """Define symbols as a page would; ``rows`` and ``columns`` are the first's."""
         for latex in definitions:
-            parts = [part for chain in parse_display(latex) for part in chain.children]
+            parts = one(latex.strip(" ,.")).children
             if len(parts) != 3 or parts[1].text != ":=":
                 raise RefusalError(f"{latex} is not one definition")
             head, _, body = parts
             self.declared.append(
-                entries.Definition(head=head, body=body, says=f"${latex}$")
+                entries.Definition(head=as_head(head), body=body, says=f"${latex}$")
             )
         self._name_lines(definitions[0].partition(":=")[0], rows, columns)
 
     def assume(self, *conditions: str) -> None:
         """Skip the instances on which one of these is false."""
         for latex in conditions:
-            self.declared.append(entries.Assumption(head=one(latex), says=f"${latex}$"))
+            self.declared.append(
+                entries.Assumption(head=one(latex), needs=f"${latex}$")
+            )
 
     def draw(
         self, names: str, given: str, function: Callable[..., object], *, says: str
     ) -> None:
         """Declare a symbol that ``function(rng, *given)`` draws with NumPy."""
 
-        def draw(rng: draws.Rng, *arguments: Value) -> Value:
-            return values.from_numpy(function(rng, *map(values.to_numpy, arguments)))
+        def domain(*arguments: Value) -> draws.Drawn:
+            actual = list(map(values.to_numpy, arguments))
+            return draws.Drawn(lambda rng: values.from_numpy(function(rng, *actual)))
 
-        self._add(
-            entries.Variable, names, "{} " + says, draw=draw, given=parse_list(given)
-        )
+        fields = {"domain": domain, "given": parse_list(given)}
+        self._add(entries.Variable, names, "{} " + says, "{} " + says, **fields)
 
     def bind(
         self,
@@ -233,15 +265,15 @@ class Declarations:
         target = pkgutil.resolve_name(library)
         function = partial(call, target) if call else target
         fields = {"function": function, "given": parse_list(given), "library": library}
-        self._add(entries.Binding, head, f"{{}} comes from {library}", **fields)
+        self._add(entries.Binding, head, f"{{}} comes from `{library}`", "", **fields)
 
     def compute(
         self, head: str, given: str, function: Callable[..., object], *, says: str
     ) -> None:
         """Give a symbol the value that other Python code computes."""
         fields = {"function": function, "given": parse_list(given)}
-        self._add(entries.Binding, head, "{} " + says, **fields)
+        self._add(entries.Binding, head, "{} " + says, "", **fields)
 
     def kinks(self, names: str, *points: Latex) -> None:
-        """Say where integrands in a variable are not smooth."""
+        """Name points at which to cut integrals, such as a very narrow peak."""
         self._add(entries.Kinks, names, "", points=tuple(map(one, points)))

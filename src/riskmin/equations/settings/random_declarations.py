@@ -7,6 +7,10 @@ from riskmin.equations.settings.declarations import Declarations, Latex, listed,
 from riskmin.equations.syntax.parser import parse_list
 
 
+def _subject(size: Latex | None) -> str:
+    return "each independent entry of {} " if size else "{} "
+
+
 class RandomDeclarations(Declarations):
     """The declarations, with those that expectations average over."""
 
@@ -21,17 +25,18 @@ class RandomDeclarations(Declarations):
     ) -> None:
         """Declare discrete random variables, uniform unless their chances are given."""
         support = members if isinstance(members, str) else rf"\{{{listed(members)}\}}"
-        says = says or f"is random on ${support}$"
+        each = chances if isinstance(chances, str) else listed(chances)
+        law = f"with chances ${each}$" if chances else "with equal chances"
+        says = says or f"takes values in ${support}$, {law}"
         self._add(
-            entries.Random,
+            entries.Law,
             names,
-            f"each of the ${size}$ independent entries of {{}} {says}"
-            if size
-            else "{} " + says,
+            _subject(size) + says,
             support=one(support),
             formula=one(chances) if isinstance(chances, str) else None,
             weights=() if isinstance(chances, str) else tuple(map(one, chances)),
             size=one(size) if size else None,
+            is_listed=not isinstance(members, str),
         )
 
     def noise(
@@ -43,14 +48,20 @@ class RandomDeclarations(Declarations):
         size: Latex | None = None,
         gaussian: bool = False,
     ) -> None:
-        """Declare random variables with this mean and standard deviation."""
-        points, chances, law = ["-1/2", "2"], ["4/5", "1/5"], "a skewed two-point law"
-        if gaussian:
-            points, chances = [r"-\sqrt{3}", "0", r"\sqrt{3}"], ["1/6", "2/3", "1/6"]
-            law = "a three-point law that mimics a Gaussian"
-        members = [f"({mean}) + ({point}) ({sd})" for point in points]
-        says = f"has {law}, with mean ${mean}$ and standard deviation ${sd}$"
-        self.random(names, members, chances, size=size, says=says)
+        """Declare random variables with these moments: of any law, or Gaussian."""
+        moments = f"mean ${mean}$ and standard deviation ${sd}$"
+        needs = f"is Gaussian, with {moments}" if gaussian else f"has {moments}"
+        says = "" if gaussian else "{} is tried with several laws, skewed and symmetric"
+        self._add(
+            entries.Noise,
+            names,
+            says,
+            _subject(size) + needs,
+            mean=one(mean),
+            sd=one(sd),
+            size=one(size) if size else None,
+            is_gaussian=gaussian,
+        )
 
     def density(
         self,
@@ -62,19 +73,13 @@ class RandomDeclarations(Declarations):
     ) -> None:
         """Declare a continuous random variable."""
         fields = {"support": one(f"[{low}, {high}]"), "formula": one(formula)}
-        self._add(
-            entries.Random,
-            names,
-            f"{{}} has density ${formula}$",
-            continuous=True,
-            **fields,
-        )
+        self._add(entries.Law, names, "", f"{{}} has density ${formula}$", **fields)
 
     def subset(self, names: str, size: Latex, of: Latex) -> None:
         """Declare a uniformly random set of ``size`` of the numbers 1 to ``of``."""
         says = f"{{}} is a random set of ${size}$ of the numbers 1 to ${of}$"
         support = one(rf"\{{1, \dots, {of}\}}")
-        self._add(entries.Random, names, says, support=support, subset_size=one(size))
+        self._add(entries.Law, names, "", says, support=support, subset_size=one(size))
 
     def group(self, name: str, members: str) -> None:
         """Name several random variables together, as a training set does."""

@@ -16,7 +16,7 @@ class Setting(RandomDeclarations):
         self.parent, self.says = parent, says
         self.hypotheses: list[Setting] = []
 
-    def variant(self, says: str) -> "Setting":
+    def variant(self, says: str = "") -> "Setting":
         """Start a setting that differs from this one as ``says`` tells the reader."""
         return Setting(self, says)
 
@@ -36,9 +36,14 @@ class Setting(RandomDeclarations):
         return [*self.parent.lineage, self] if self.parent else [self]
 
 
+def setting_file(page: Path) -> Path:
+    """Return where a page's setting is kept."""
+    return page.with_suffix(".setting.py")
+
+
 def load_settings(page: Path) -> dict[str, Setting]:
     """Run the file beside a page, and return its settings by their variables' names."""
-    file = page.with_suffix(".setting.py")
+    file = setting_file(page)
     if not file.exists():
         return {"main": Setting()}
     try:

@@ -10,11 +10,9 @@ _CLOSERS = {
     "LBRACE": "RBRACE",
     "LSET": "RSET",
     "LFENCE": "RFENCE",
-    "BAR": "BAR",
     "CASES": "END",
     "MATRIX": "END",
 }
-_FENCES = {"|": "vert", r"\|": "Vert"}
 _ARGUMENTS = {"SUB": 1, "SUP": 1, "SQRT": 1, "FRACTION": 2}
 
 
@@ -38,10 +36,19 @@ def brace_arguments(tokens: list[Token]) -> list[Token]:
     tokens = list(tokens)
     for position in reversed(range(len(tokens))):
         command, argument = tokens[position], position + 1
+        if command.kind == "SQRT" and "[" in [t.text for t in tokens[argument:][:1]]:
+            ends = (
+                k + 1 for k, t in enumerate(tokens) if k > position and t.text == "]"
+            )
+            argument = next(ends, argument)  # past the order of the root
         for _ in range(_ARGUMENTS.get(command.kind, 0)):
             if argument == len(tokens):
                 raise RefusalError(f"{command.text} lacks an argument", command.start)
-            if tokens[argument].kind != "LBRACE":
+            if tokens[argument].kind == "FRACTION":  # e^\frac{1}{2}
+                end = closing(tokens, closing(tokens, argument + 1) + 1) + 1
+                tokens.insert(end, tokens[end - 1].beside("RBRACE", "}"))
+                tokens.insert(argument, command.beside("LBRACE", "{"))
+            elif tokens[argument].kind != "LBRACE":
                 tokens[argument : argument + 1] = _braced(command, tokens[argument])
             argument = closing(tokens, argument) + 1
     return tokens
@@ -59,46 +66,23 @@ def _braced(command: Token, token: Token) -> list[Token]:
     return [opening, token, token.beside("RBRACE", "}"), *rest]
 
 
-def pair_brackets(tokens: list[Token]) -> list[Token]:
-    """Check that brackets match, and decide what each bare bar and sign stands for."""
-    paired: list[Token] = []
+def require_paired(tokens: list[Token]) -> None:
+    """Refuse brackets that do not match, or that nest too deeply."""
     opened: list[Token] = []
-    for position, token in enumerate(tokens):
-        before = tokens[position - 1].text if position else ""
-        after = tokens[position + 1].text if position + 1 < len(tokens) else ""
-        inside = opened[-1].text if opened else ""
-        if (
-            token.text in ("|", r"\rvert")
-            and after == "_"
-            and inside not in ("|", r"\lvert")
-        ):
-            token = token._replace(kind="OPERATOR", text="|")  # "evaluated at"
-        elif token.kind == "BAR" and inside == token.text:
-            opened.pop()
-            token = token._replace(kind="RFENCE", text=rf"\r{_FENCES[token.text]}")
-        elif token.kind in _CLOSERS:
+    for token in tokens:
+        if token.kind in _CLOSERS:
             opened.append(token)
             if len(opened) > MAX_DEPTH:
                 raise RefusalError(f"over {MAX_DEPTH} nested brackets", token.start)
-            if token.kind == "BAR":
-                token = token._replace(kind="LFENCE", text=rf"\l{_FENCES[token.text]}")
         elif token.kind in _CLOSERS.values():
             _close(opened, token)
-        elif token.kind == "SIGN" and (before, after) == ("{", "}"):
-            token = token._replace(kind="MARK")
-        elif token.text == ":" and (before in ("{", ",") or after in ("}", ",")):
-            token = token._replace(kind="ALL")
-        elif token.text in (r"\min", r"\max") and (before, after) == ("{", "}"):
-            token = token._replace(kind="WORD")
-        paired.append(token)
     if opened:
         raise _unclosed(opened[-1])
-    return paired
 
 
 def _close(opened: list[Token], token: Token) -> None:
     if not opened:
-        raise RefusalError(f"{token.text} closes nothing", token.start)
+        raise RefusalError(f"{token.text} closes nothing: open or drop it", token.start)
     opening = opened.pop()
     other_fence = token.kind == "RFENCE" and token.text[2:] != opening.text[2:]
     if _CLOSERS[opening.kind] != token.kind or other_fence:
@@ -106,5 +90,4 @@ def _close(opened: list[Token], token: Token) -> None:
 
 
 def _unclosed(token: Token) -> RefusalError:
-    hint = r": write \mid for conditioning" if token.kind == "BAR" else ""
-    return RefusalError(f"{token.text} is never closed{hint}", token.start)
+    return RefusalError(f"{token.text} is never closed: close or drop it", token.start)

@@ -1,17 +1,20 @@
 """Take the layout off a display, leaving the tokens of each statement in it."""
 
 from riskmin.equations.errors import RefusalError
-from riskmin.equations.syntax import brackets
+from riskmin.equations.syntax import bars, brackets, rewriting, roles
 from riskmin.equations.syntax.tokens import Token, scan
 
 _LAYOUT = ("ROW", "AMP", "QUAD", "STOP")
 _INFIX = ("RELATION", "CONNECTIVE", "AND", "OR", "IF", "TIMES")
+_WHERE = (r"\text{where", r"\text{with")
 
 
 def bare_tokens(latex: str) -> list[Token]:
     """Return the tokens of ``latex`` with its reasons gone and its brackets paired."""
-    tokens = brackets.brace_arguments(_without_reasons(scan(latex)))
-    return _tidy_brackets(brackets.pair_brackets(_lift_annotations(tokens)))
+    tokens = _without_reasons(rewriting.rewritten(scan(latex)))
+    tokens = bars.resolved(_lift_annotations(brackets.brace_arguments(tokens)))
+    brackets.require_paired(tokens)
+    return _tidy_brackets(roles.by_neighbours(tokens))
 
 
 def statements(latex: str) -> list[list[Token]]:
@@ -27,16 +30,23 @@ def statements(latex: str) -> list[list[Token]]:
         if gap and found[-1]:
             if _is_list_comma(found[-1], gap, token):
                 found[-1].append(gap[0])
+            elif _is_opening_condition(found[-1]):
+                found[-1].append(gap[0].beside("THEN", ","))
             elif _separates(found[-1], gap, token, aligned):
                 found.append([])
+        if not found[-1] and any(t.text.startswith(_WHERE) for t in gap):
+            found[-1].append(gap[-1].beside("WHERE", ""))
         if found[-1] or token.kind not in ("CONNECTIVE", "AND"):
             found[-1].append(token)
         depth, gap = depth + brackets.depth_change(token), []
-    return _attach_ranges([statement for statement in found if statement])
+    return _attach_ranges([_conditions_last(s) for s in found if s])
 
 
 def _without_reasons(tokens: list[Token]) -> list[Token]:
-    r"""Drop ``&& \text{...}`` up to the end of its row, and ``\text{(...)}``."""
+    r"""Drop ``\text{(...)}``, and a reason up to the end of its row.
+
+    A reason is any text after ``&&``, or one that starts as ``\text{since ...}`` does.
+    """
     kept: list[Token] = []
     in_reason = False
     for token in tokens:
@@ -44,8 +54,11 @@ def _without_reasons(tokens: list[Token]) -> list[Token]:
             in_reason = False
         elif token.text.startswith(r"\text") and not in_reason:
             recent = [t.text for t in kept[-4:] if t.text not in (r"\quad", "(")]
-            in_reason = recent[-2:] == ["&", "&"]
-            if in_reason and kept[-1].text == "(":
+            is_label = recent[-1:] == ["{"]
+            in_reason = recent[-2:] == ["&", "&"] or (
+                token.kind == "REASON" and not is_label
+            )
+            if in_reason and kept and kept[-1].text == "(":
                 kept.pop()
         if not in_reason and token.kind != "REMARK":
             kept.append(token)
@@ -97,7 +110,8 @@ def _tidy_brackets(tokens: list[Token]) -> list[Token]:
     return kept
 
 
-def _top_level(statement: list[Token]) -> list[str]:
+def top_level(statement: list[Token]) -> list[str]:
+    """Return each token's kind, or "" for one inside brackets."""
     kinds, depth = [], 0
     for token in statement:
         kinds.append(token.kind if depth == 0 else "")
@@ -107,11 +121,33 @@ def _top_level(statement: list[Token]) -> list[str]:
 
 def _is_list_comma(statement: list[Token], gap: list[Token], after: Token) -> bool:
     """Tell a comma in "for all x, y" or "1, …, n" from one between statements."""
-    in_list = "IF" in _top_level(statement) or "DOTS" in (
+    in_list = "IF" in top_level(statement) or "DOTS" in (
         statement[-1].kind,
         after.kind,
     )
     return in_list and [token.text for token in gap] == [","]
+
+
+def _is_opening_condition(statement: list[Token]) -> bool:
+    return statement[0].kind == "IF" and _end_of_conditions(statement) is None
+
+
+def _end_of_conditions(statement: list[Token]) -> int | None:
+    ends = (
+        position
+        for position, kind in enumerate(top_level(statement))
+        if kind == "THEN" or (kind and statement[position].text == ":")
+    )
+    return next(ends, None)
+
+
+def _conditions_last(statement: list[Token]) -> list[Token]:
+    r"""Rewrite "if c then s", and ``\forall x: s``, as "s if c"."""
+    end = _end_of_conditions(statement)
+    if statement[0].kind != "IF" or end is None:
+        return statement
+    conditions = statement[: end - (statement[end - 1].text == ",")]
+    return [t for t in statement[end + 1 :] if t.kind != "THEN"] + conditions
 
 
 def _separates(
@@ -122,9 +158,9 @@ def _separates(
     kinds = [token.kind for token in gap]
     if "STOP" in kinds or "SEPARATOR" in kinds:
         return True
-    top_level = _top_level(statement)
-    clause = max((i for i, k in enumerate(top_level) if k == "CONNECTIVE"), default=0)
-    if "RELATION" not in top_level[clause:]:
+    outer = top_level(statement)
+    clause = max((i for i, k in enumerate(outer) if k == "CONNECTIVE"), default=0)
+    if "RELATION" not in outer[clause:]:
         return False
     if after.kind == "SIGN":  # in the first column, a sign opens a new left side
         return aligned and kinds[-1] == "ROW"
@@ -135,10 +171,11 @@ def _attach_ranges(found: list[list[Token]]) -> list[list[Token]]:
     r"""Rewrite a closing ``i = 1, \dots, n`` as ``\forall i \in \{1, \dots, n\}``."""
     attached: list[list[Token]] = []
     for statement in found:
-        kinds = _top_level(statement)
+        kinds = top_level(statement)
         if kinds[-1] != "DOTS" and "DOTS" in kinds and "RELATION" in kinds:
-            at = kinds.index("DOTS") - 3
-            if at > 0 and statement[at].text == "=":
+            at = max(k for k, kind in enumerate(kinds) if kind == "RELATION")
+            is_list = "SEPARATOR" in kinds[at:] and "DOTS" in kinds[at:]
+            if is_list and statement[at].text == "=":
                 equals = statement[at]
                 statement = [
                     *statement[:at],

@@ -1,25 +1,93 @@
 """Parse tokens with the grammar in ``grammar.lark``."""
 
 from functools import cache
+from typing import NamedTuple
 
 import lark
 
 from riskmin.equations.errors import RefusalError
-from riskmin.equations.syntax import layout
+from riskmin.equations.syntax import layout, vocabulary
 from riskmin.equations.syntax.tokens import Token
 from riskmin.equations.syntax.tree import Node
 
 
-def parse_display(latex: str) -> list[Node]:
-    """Return the statements of a display."""
-    return [_parse(tokens, "statement") for tokens in layout.statements(latex)]
+class Statement(NamedTuple):
+    """A statement, and whether the word "where" introduces it."""
+
+    node: Node
+    is_aside: bool
+
+
+class Parsed(NamedTuple):
+    """The statements of a display that parse, and what is wrong with the others."""
+
+    statements: tuple[Statement, ...]
+    faults: tuple[RefusalError, ...]
+
+
+@cache
+def parse_display(latex: str) -> Parsed:
+    """Parse a display. The same text gives the same nodes, which caches rely on."""
+    statements, faults = [], []
+    try:
+        pieces = layout.statements(latex)
+    except RefusalError as fault:
+        return Parsed((), (fault,))
+    for tokens in pieces:
+        is_aside = tokens[0].kind == "WHERE"
+        if unknown := _unknown_commands(tokens):
+            faults += unknown
+            continue
+        try:
+            tokens = tokens[is_aside:] or tokens
+            node = _law(tokens) or _parse(tokens, "statement")
+        except RefusalError as fault:
+            faults.append(fault)
+        else:
+            statements.append(Statement(node, is_aside))
+    return Parsed(tuple(statements), tuple(faults))
 
 
 @cache
 def parse_list(latex: str) -> tuple[Node, ...]:
     """Return the expressions in a list that commas separate."""
     tokens = layout.bare_tokens(latex)
+    if unknown := _unknown_commands(tokens):
+        raise unknown[0]
     return _parse(tokens, "items").items if tokens else ()
+
+
+def filled(template: str, place: Node, **holes: Node) -> Node:
+    """Parse a template, and put these nodes for its one-letter names."""
+
+    def fill(node: Node) -> Node:
+        if node.parts:
+            return node.rebuilt(fill)
+        return holes.get(node.text) or place.beside(node.kind, node.text)
+
+    return fill(*parse_list(template))
+
+
+def _law(tokens: list[Token]) -> Node | None:
+    """Return, for a statement such as y | x ~ N(μ, σ²), its subject and its sign."""
+    signs = [k for k, kind in enumerate(layout.top_level(tokens)) if kind == "RELATION"]
+    if not signs or tokens[signs[0]].text != r"\sim" or not signs[0]:
+        return None
+    subject = _parse(tokens[: signs[0]], "items").items[0]
+    return Node.of("law", [subject, Node(*tokens[signs[0]])])
+
+
+def _unknown_commands(tokens: list[Token]) -> list[RefusalError]:
+    unknown = {t.text: t.start for t in reversed(tokens) if t.kind == "UNKNOWN"}
+    return [
+        RefusalError(
+            f"{text} is not in the language: "
+            + vocabulary.ADVICE.get(text, "check its spelling, or write a macro out"),
+            start,
+        )
+        for text, start in reversed(unknown.items())
+        if not text.startswith(r"\end")
+    ]
 
 
 @cache
@@ -36,16 +104,15 @@ def _parser() -> lark.Lark:
 def _parse(tokens: list[Token], start: str) -> Node:
     parser = _parser().parse_interactive(start=start)
     for token in tokens:
-        if token.kind == "UNKNOWN":
-            raise RefusalError(f"{token.text} is not in the language", token.start)
         try:
             parser.feed_token(lark.Token(token.kind, token))
         except lark.UnexpectedToken:
-            raise RefusalError(f"{token.text} cannot stand here", token.start) from None
+            message = f"{token.text} cannot stand here: drop it, or add what it lacks"
+            raise RefusalError(message, token.start) from None
     try:
         return _node(parser.feed_eof())  # type: ignore[no-untyped-call]
     except lark.UnexpectedToken:
-        message = f"the statement breaks off after {tokens[-1].text}"
+        message = f"the statement breaks off after {tokens[-1].text}: complete it"
         raise RefusalError(message, tokens[-1].start) from None
 
 

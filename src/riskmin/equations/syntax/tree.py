@@ -1,6 +1,6 @@
 """The syntax tree."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -29,7 +29,30 @@ class Node:
     def of(kind: str, parts: Sequence["Node"]) -> "Node":
         """Return the node made of these parts."""
         text = " ".join(part.text for part in parts)
-        return Node(kind, text, parts[0].start, parts[-1].end, tuple(parts))
+        start, end = min(p.start for p in parts), max(p.end for p in parts)
+        return Node(kind, text, start, end, tuple(parts))
+
+    def beside(self, kind: str, text: str) -> "Node":
+        """Return a token that the source only implies, in this node's place."""
+        return Node(kind, text, self.start, self.end)
+
+    def rebuilt(self, change: Callable[["Node"], "Node"]) -> "Node":
+        """Return this node with each of its parts changed."""
+        parts = tuple(map(change, self.parts))
+        return self if parts == self.parts else Node.of(self.kind, parts)
+
+    def moved_to(self, place: "Node") -> "Node":
+        """Return this node as if it stood in another's place."""
+        parts = tuple(part.moved_to(place) for part in self.parts)
+        return Node(self.kind, self.text, place.start, place.end, parts)
+
+    def with_atom(self, atom: "Node") -> "Node":
+        """Return the factor that has this one's scripts on another atom."""
+        return atom.with_scripts(self.scripts)
+
+    def with_scripts(self, scripts: Sequence["Node"]) -> "Node":
+        """Return the factor that has other scripts on this one's atom."""
+        return Node.of("scripted", [self.atom, *scripts]) if scripts else self.atom
 
     @cached_property
     def children(self) -> tuple["Node", ...]:
@@ -60,6 +83,16 @@ class Node:
     def items(self) -> tuple["Node", ...]:
         """The entries of the list inside this bracket or script."""
         return self.content.children[::2]
+
+    @property
+    def signs(self) -> list[str]:
+        """The relation signs of this node, if it is a chain of them."""
+        return [s.text for s in self.children[1::2]] if self.kind == "chain" else []
+
+    @property
+    def is_condition(self) -> bool:
+        """Whether this is true or false, and not a value."""
+        return self.kind in ("chain", "logic", "both", "either")
 
     def divided(
         self, *separators: str
