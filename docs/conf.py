@@ -51,7 +51,13 @@ numfig_format = {"figure": "Figure %s."}
 math_numfig = False
 
 # Pages
-myst_enable_extensions = ["attrs_block", "colon_fence", "deflist", "dollarmath"]
+myst_enable_extensions = [
+    "amsmath",
+    "attrs_block",
+    "colon_fence",
+    "deflist",
+    "dollarmath",
+]
 myst_update_mathjax = False
 nb_execution_mode = "inline"  # the one mode in which {eval} works
 nb_eval_name_regex = ".+"

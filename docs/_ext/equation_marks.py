@@ -1,47 +1,63 @@
 """Check a page's displayed equations, and put a mark beside each."""
 
+import re
+from collections import Counter
 from html import escape
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from docutils import nodes
 from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 from sphinx.util.osutil import relative_uri
 
 import katex
 
+if TYPE_CHECKING:
+    from riskmin.equations.pages.report import Display
+
 logger = logging.getLogger(__name__)
 
 METHOD_PAGE = "reference/checked-equations"
-TITLES = {
-    "checked": "Checked numerically",
-    "definition": "Definition",
-    "assumption": "Assumption",
-    "unchecked": "Not checked",
-    "refuted": "False",
+# Each status's sign, which maths.css draws too, and its name.
+MARKS = {
+    "checked": ("✓", "Checked numerically"),
+    "definition": ("≡", "Definition"),
+    "assumption": ("≡", "Assumption"),
+    "unchecked": ("?", "Not checked"),
+    "refuted": ("✗", "False"),
 }
 
 
 def sentence_html(sentence: str) -> str:
-    """Escape a sentence, and typeset the maths between its dollar signs.
+    """Escape a sentence, and set its maths and its code as the page's are set."""
 
-    MathML alone keeps these seldom opened notes from doubling the page's weight.
-    """
-    pieces = sentence.split("$")
-    return "".join(
-        katex.render(piece, output="mathml") if is_maths % 2 else escape(piece)
-        for is_maths, piece in enumerate(pieces)
-    )
+    def piece(text: str) -> str:
+        if text.startswith("$"):
+            return katex.render(text.strip("$"))
+        if text.startswith("`"):
+            return f"<code>{escape(text.strip('`'))}</code>"
+        # Or a comma could start the next line.
+        return "\N{WORD JOINER}" * text.startswith(tuple(",.;")) + escape(text)
+
+    return "".join(map(piece, re.split(r"(\$[^$]+\$|`[^`]+`)", sentence)))
 
 
-def mark_html(status: str, explanation: tuple[str, ...], method_link: str) -> str:
-    """Return a mark that opens to say what was tested."""
-    title = TITLES[status]
-    sentences = " ".join(map(sentence_html, explanation))
+def mark_html(display: "Display", method_link: str) -> str:
+    """Return a mark that opens to a few words, with the details a click further."""
+    _, title = MARKS[display.status]
+    sentences = " ".join(map(sentence_html, display.explanation))
+    about = f'<a href="{method_link}">About these marks</a>'
+    if display.details:
+        items = "".join(f"<li>{sentence_html(text)}</li>" for text in display.details)
+        more = f"<details><summary>Details</summary><ul>{items}</ul>{about}</details>"
+    else:
+        more = f"<div>{about}</div>"
     return (
-        f'<details class="mark {status}"><summary title="{title}" aria-label="{title}">'
-        f'</summary><p>{sentences} <a href="{method_link}">About these marks</a></p>'
-        "</details>"
+        f'<details class="mark {display.status}">'
+        f'<summary title="{title}" aria-label="{title}"></summary>'
+        f"<p>{sentences}</p>{more}</details>"
     )
 
 
@@ -61,14 +77,18 @@ def check_and_mark(app: Sphinx, doctree: nodes.document) -> None:
         logger.warning("%s", error)
         return
     if len(displays) != len(blocks):
-        logger.warning("a display escaped the checker; use $$", location=docname)
+        message = (
+            "a display escaped the checker; put a blank line before and after each"
+        )
+        logger.warning(message, location=docname)
         return
 
     link = relative_uri(f"{docname}.html", f"{METHOD_PAGE}.html")
     for block, display in zip(blocks, displays, strict=True):
         block["status"] = str(display.status)
+        block["explanation"] = list(display.explanation)
         try:
-            block["mark"] = mark_html(display.status, display.explanation, link)
+            block["mark"] = mark_html(display, link)
         except katex.BadLatex as error:
             logger.warning("bad LaTeX in the setting: %s", error, location=block)
     # Sphinx keeps a page's metadata across builds, and drops it with the page.
@@ -77,7 +97,22 @@ def check_and_mark(app: Sphinx, doctree: nodes.document) -> None:
     ]
 
 
+def require_course_checked(app: Sphinx, env: BuildEnvironment) -> None:
+    """Fail the build if too few of all the pages' claims are checked."""
+    pages = (facts.get("displays", []) for facts in env.metadata.values())
+    counts = Counter(status for displays in pages for status, _ in displays)
+    if not counts["unchecked"]:
+        return
+    from riskmin.equations import EquationError, require_enough_checked
+
+    try:
+        require_enough_checked(counts)
+    except EquationError as error:
+        logger.warning("%s", error)
+
+
 def setup(app: Sphinx) -> dict:
     """Register the extension."""
     app.connect("doctree-read", check_and_mark, priority=600)
+    app.connect("env-check-consistency", require_course_checked)
     return {"parallel_read_safe": True}

@@ -54,9 +54,17 @@ def render(latex: str, *, display: bool = False, output: str = "htmlAndMathml") 
     return html
 
 
+def unnumbered(latex: str) -> str:
+    """Drop a display's comments and its own numbering, since the page numbers it."""
+    latex = re.sub(r"(?<!\\)%.*|\\(?:label|tag)\{.*?\}|\\nonumber|\\notag", "", latex)
+    latex = re.sub(r"\\(?:begin|end)\{equation\*?\}", "", latex)
+    latex = re.sub(r"(\\(?:begin|end))\{multline", r"\1{gather", latex)
+    return re.sub(r"(\\(?:begin|end)\{(?:align|gather))\*?\}", r"\1ed}", latex)
+
+
 def render_display(latex: str) -> str:
     """Return a displayed formula; on a narrow screen, reasons go under their steps."""
-    latex = re.sub(r"(?<!\\)%.*", "", latex)
+    latex = unnumbered(latex)
     if not REASON.search(latex):
         return render(latex, display=True)
     reason = r"\\htmlClass{reason}{\\footnotesize \1}"

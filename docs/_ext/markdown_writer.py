@@ -7,6 +7,9 @@ from urllib.parse import urljoin
 
 from docutils import nodes
 
+import katex
+from equation_marks import MARKS
+
 
 class MarkdownWriter:
     """Converts nodes by the method named after their class; an unknown one is an error.
@@ -57,10 +60,19 @@ class MarkdownWriter:
         return f"${' '.join(node.astext().split())}$"
 
     def write_math_block(self, node: nodes.Element) -> str:
-        lines = re.sub(r"(?<!\\)%.*", "", node.astext()).splitlines()
+        lines = katex.unnumbered(node.astext()).splitlines()
         if node.get("number"):
             lines.append(rf"\tag{{{node['number']}}}")
-        return "\n".join(["$$", *filter(str.strip, lines), "$$"])
+        formula = "\n".join(["$$", *filter(str.strip, lines), "$$"])
+        return "\n\n".join([formula, self.mark(node)]) if "status" in node else formula
+
+    def mark(self, display: nodes.Element) -> str:
+        """Fold a display's mark away, unless it is a warning."""
+        sign, title = MARKS[display["status"]]
+        text = " ".join(display["explanation"])
+        if display["status"] in ("refuted", "unchecked"):
+            return f"> **{sign}** {text}"
+        return self.folded(f"{sign} {title}", text)
 
     def write_reference(self, node: nodes.Element) -> str:
         text, target = self.inline(node), node.get("refuri", "")

@@ -32,10 +32,11 @@ class Page:
     def read(cls, name: str) -> "Page":
         """Take the text of a page, without what only works on a screen."""
         content = parse(COURSE / f"{name}.html").article.section
-        screen_only = ".headerlink, .notebook-link, .mark > p, .katex-mathml"
+        screen_only = ".headerlink, .notebook-link, .katex-mathml, .mark > p ~ *"
         for tag in content.select(screen_only):
             tag.decompose()
-        for fold in content.select("details.folded"):
+        # A cross or a question mark means little without its reason.
+        for fold in content.select("details.folded, .mark.refuted, .mark.unchecked"):
             fold["open"] = ""
         return cls(name, content)
 
@@ -93,6 +94,14 @@ def contents_lines(pages: list[Page]) -> Iterator[tuple[str, str, str]]:
             yield "section-line", anchor, heading.decode_contents()
 
 
+def key_to_marks() -> str:
+    """Explain the signs beside the equations, as the site does."""
+    table = parse(SITE / "reference/checked-equations.html").select_one(
+        "#the-marks table"
+    )
+    return f"<h2>The marks beside the equations</h2>{table}"
+
+
 def book(pages: list[Page], page_numbers: dict[str, int]) -> str:
     """Set the whole course. The page numbers come from printing it once before."""
     front = parse(SITE / "index.html")
@@ -112,7 +121,7 @@ def book(pages: list[Page], page_numbers: dict[str, int]) -> str:
         f'<div class="title-page"><p class="title">{TITLE}</p>'
         f"{front.select_one('.lead')}</div>"
         f'<div class="part book-contents"><h1>Contents</h1>{contents}'
-        f"<h2>Credit</h2>{credit}</div>{parts}",
+        f"{key_to_marks()}<h2>Credit</h2>{credit}</div>{parts}",
         css_class="with-answers",
     )
 
@@ -125,10 +134,11 @@ def problem_sheet(page: Page, *, solutions: bool) -> str:
         for fold in exercises.select("details.folded"):
             fold.decompose()
     title = f"{page.title}: {'solutions' if solutions else 'problems'}"
+    key = key_to_marks() if exercises.select_one(".mark") else ""
     return document(
         title,
         f"<h1>{escape(title)}</h1><p><em>{TITLE}. Equation numbers and names in code "
-        f"refer to the chapter.</em></p>{relinked(page.name, exercises, set())}",
+        f"refer to the chapter.</em></p>{relinked(page.name, exercises, set())}{key}",
     )
 
 

@@ -7,7 +7,7 @@ if __name__ == "__main__":
     with open_tab() as tab:
         tab.goto((COURSE / "ridge.html").as_uri())
         tab.evaluate("document.fonts.ready")
-        tab.locator("#equation-ridge-solution summary").click()
+        tab.locator("#equation-ridge-solution .mark > summary").click()
         top = tab.locator("#equation-ridge-gradient .display").evaluate(
             "display => scrollY + display.getBoundingClientRect().top"
         )
