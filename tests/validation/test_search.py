@@ -1,12 +1,16 @@
+import warnings
 from functools import partial
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy.special import kl_div
+from scipy.stats import sem
 
 import riskmin as rm
 import smooth_reference as own
 from riskmin.penalties import L1, L2
+from riskmin.validation.folds import make_folds
 
 LOSSES = [*own.LIKELIHOODS, own.PseudoHuber(), own.SquaredHinge()]
 FOLDS = {"shuffled": 3, "forward": rm.forward_folds(np.arange(150), 2)}
@@ -56,3 +60,39 @@ def test_a_class_missing_from_a_fold_is_named():
 def test_leave_one_out_is_called_so():
     curve = rm.ridge_cv([1, 2, 3, 4], [1, 3, 2, 5], folds="loo")
     assert "leave-one-out cross-validation" in str(curve)
+
+
+@pytest.mark.parametrize("folds", [5, "loo"])
+def test_one_standard_error_of_counts_is_that_of_the_deviance(folds):
+    rng = np.random.default_rng(0)
+    X, weights = rng.normal(size=(40, 2)), rng.integers(0, 3, 40)
+    y = rng.poisson(np.exp(6 + X[:, 0] / 2)) * (np.arange(40) > 1)
+    lams, kept = np.geomspace(1e5, 1, 11), np.flatnonzero(weights)
+    with warnings.catch_warnings(action="ignore", category=rm.NarrowGridWarning):
+        curve = rm.fit_cv(X, y, "poisson", L1(), lams, folds=folds, weights=weights)
+
+    split, halves = make_folds(folds, X, kept=kept), []
+    X, y, weights = X[kept], y[kept], weights[kept]
+    for train, test in split:
+        path = rm.fit_path(
+            X[train], y[train], "poisson", L1(), lams, weights=weights[train]
+        )
+        means = path.predict(X[test])
+        halves.append(np.average(kl_div(y[test], means), 1, weights[test]))
+    halves = np.transpose(halves) * split.emphasis(weights)
+    assert curve.stderrs == pytest.approx(sem(halves, axis=1))
+    assert curve.one_se_lam < rm.fit_path(X, y, "poisson", L1()).lams[0]
+
+
+def test_default_grid_goes_on_while_large_counts_gain_from_it():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(100, 2))
+    y = rng.poisson(np.exp(25 + X[:, 0] / 2))
+    curve = rm.fit_cv(X, y, "poisson", L1(), folds=4)
+    assert curve.fit.coef == pytest.approx([0.5, 0], abs=3e-6)
+    assert curve.one_se_lam < 1e-4 * curve.lams[0]
+
+
+def test_class_of_one_row_is_not_sent_to_stratified_folds():
+    with pytest.raises(ValueError, match=r"labelled 'c'.*only one row"):
+        rm.fit_cv(range(9), list("ababababc"), "softmax", L2(), folds=3)

@@ -47,6 +47,10 @@ class Loss(ABC):
         """Return ∂²L/∂f²."""
         raise NotImplementedError(f"loss {self.name!r} defines no curvature(y, f)")
 
+    def floor(self, y: Array) -> Array | None:
+        """Return the least loss that any score gives each y; ``None`` if that is 0."""
+        return None
+
     @abstractmethod
     def of_model(
         self, model: Any, X: Any, y: ArrayLike, classes: ArrayLike | None = None

@@ -40,6 +40,10 @@ class Poisson(Loss):
         """Return exp(f), which is also the variance."""
         return np.exp(f)
 
+    def floor(self, y: Array) -> Array:
+        """Return y − y·log y. The loss above this is half the deviance."""
+        return y - y * np.log(np.where(y > 0, y, 1))
+
     def of_model(
         self, model: Any, X: Any, y: ArrayLike, classes: ArrayLike | None = None
     ) -> Array:

@@ -43,6 +43,9 @@ class Curve(Result, Generic[FitType]):
         The model fitted to all rows at ``best_lam``.
     scheme : str
         What the folds are called, such as ``"10-fold"`` or ``"leave-one-out"``.
+    fold_floors : ndarray of shape (folds,), or 0
+        The error of perfect predictions, which under the Poisson loss is not 0. It
+        varies with each fold's counts, whatever λ is, so ``stderrs`` leaves it out.
 
     Examples
     --------
@@ -57,6 +60,7 @@ class Curve(Result, Generic[FitType]):
     fold_errors: Matrix
     fit: FitType
     scheme: str
+    fold_floors: Vector | float = 0.0
 
     @property
     def errors(self) -> Vector:
@@ -65,8 +69,8 @@ class Curve(Result, Generic[FitType]):
 
     @property
     def stderrs(self) -> Vector:
-        """The standard error of each entry of ``errors``."""
-        return read_only(standard_error(self.fold_errors))
+        """The standard error of each entry of ``errors``, measured above the floor."""
+        return read_only(standard_error(self.fold_errors - self.fold_floors))
 
     @property
     def best_lam(self) -> float:
@@ -77,7 +81,8 @@ class Curve(Result, Generic[FitType]):
     def one_se_lam(self) -> float:
         """The largest λ whose error is within one standard error of the least."""
         best = best_index(self.lams, self.errors)
-        ceiling = self.errors[best] + standard_error(self.fold_errors[best])
+        stderr = standard_error(self.fold_errors[best] - self.fold_floors)
+        ceiling = self.errors[best] + stderr
         return float(self.lams[self.errors <= ceiling].max(initial=self.lams[best]))
 
     def table(self) -> Table:

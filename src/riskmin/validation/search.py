@@ -10,9 +10,9 @@ from riskmin.inputs.arrays import Array, Seed, Vector
 from riskmin.inputs.data import check_lams
 from riskmin.linear.posing import pose
 from riskmin.linear.result import Fit
-from riskmin.losses import Loss, ResidualLoss
+from riskmin.losses import Loss, Poisson, ResidualLoss
 from riskmin.penalties import Penalty
-from riskmin.solvers.base import Estimate, Solver
+from riskmin.solvers.base import Estimate, Problem, Solver
 from riskmin.solvers.grid import on_default_grid, on_grid
 from riskmin.solvers.table import path_solver_for, solver_for
 from riskmin.validation.curve import Curve, best_index
@@ -49,8 +49,8 @@ def fit_cv(
     X, y, loss, penalty
         As for ``fit``. The loss that is minimised also judges the held-out rows.
     lams : array_like of shape (k,), optional
-        The multiples to try, in any order. By default those of ``fit_path``; for a
-        loss of the residual, smaller ones too if the error is still falling.
+        The multiples to try, in any order. By default those of ``fit_path``; unless
+        y holds labels, smaller ones too if the error is still falling.
     folds : int, "loo", array_like of shape (n,), splitter or pairs, default 10
         A number of shuffled folds, leave-one-out, a fold label per row, a scikit-learn
         splitter, or each fold's ``(train, test)``.
@@ -93,12 +93,14 @@ def fit_cv(
             errors *= split.emphasis(data.weights)
         return (errors,)
 
+    floors = _fold_floors(problem, split)
+    floor = 0.0 if floors is None else floors.mean()
     if grid is not None:
         (errors,) = on_grid(solver, grid, score)
     else:
         grid, (errors,) = on_default_grid(solver, score)
-        can_vanish = isinstance(problem.loss, ResidualLoss)
-        if can_vanish and _still_falling(grid, errors.mean(axis=1)):
+        can_vanish = isinstance(problem.loss, ResidualLoss | Poisson)
+        if can_vanish and _still_falling(grid, errors.mean(axis=1) - floor):
             further = grid[-1] * FURTHER
             grid = np.concatenate([grid, further])
             errors = np.vstack([errors, *score(solver, further)])
@@ -113,8 +115,26 @@ def fit_cv(
     errors.flags.writeable = False  # so that the result need not copy it
     fit = posed.fit(estimate, penalty * best)
     if lams is not None:
-        _warn_if_narrow(grid, means, best, fit)
-    return Curve(lams=grid, fold_errors=errors, fit=fit, scheme=split.name)
+        _warn_if_narrow(grid, means - floor, best, fit)
+    return Curve(
+        lams=grid,
+        fold_errors=errors,
+        fit=fit,
+        scheme=split.name,
+        fold_floors=0.0 if floors is None else floors,
+    )
+
+
+def _fold_floors(problem: Problem, split: Folds) -> Vector | None:
+    """Return the error that perfect predictions have on each fold, unless it is 0."""
+    floors, weights = problem.loss.floor(problem.data.y), problem.data.weights
+    if floors is None:
+        return None
+    means = [
+        np.average(floors[test], weights=None if weights is None else weights[test])
+        for test in split.tests()
+    ]
+    return np.array(means) * split.emphasis(weights)
 
 
 def _require_every_class(y: Vector, classes: NDArray[Any], split: Folds) -> None:
@@ -122,12 +142,17 @@ def _require_every_class(y: Vector, classes: NDArray[Any], split: Folds) -> None
     for fold, (train, _) in enumerate(split):
         labels = y[train]
         for code, label in zip(codes, classes.tolist(), strict=True):
-            if code not in labels:
-                raise ValueError(
-                    "y must have every class among the training rows, but one of the "
-                    f"folds holds every row labelled {label!r} back (fold {fold}). "
-                    "stratified_folds(y) spreads each class over the folds"
-                )
+            if code in labels:
+                continue
+            remedy = (
+                "stratified_folds(y) spreads each class over the folds"
+                if np.count_nonzero(y == code) > 1
+                else "That class has only one row: drop it, or merge it with another"
+            )
+            raise ValueError(
+                "y must have every class among the training rows, but one of the "
+                f"folds holds every row labelled {label!r} back (fold {fold}). {remedy}"
+            )
 
 
 def _still_falling(lams: Vector, errors: Vector) -> bool:
