@@ -44,3 +44,8 @@ def test_a_row_of_enormous_weight_is_passed_through_and_hides_no_other():
     fit = rm.quantile(X, y, 0.8, weights=np.append(1e14, np.ones(len(y) - 1)))
     pinned = rm.quantile(X[1:] - X[0], y[1:] - y[0], 0.8, intercept=False)
     assert_allclose(fit.coef, pinned.coef, rtol=1e-10)
+
+
+def test_title_shows_the_level():
+    fit = rm.quantile([0, 1, 2, 3], [1, 3, 2, 7], 0.9)
+    assert str(fit).startswith("Quantile regression, τ = 0.9\n")

@@ -127,7 +127,7 @@ def _fit_type(kind: type[losses.Loss]) -> type[Fit]:
 
 def _title(loss: losses.Loss, penalty: Penalty | None) -> str:
     kind = None if penalty is None else type(penalty)
-    if (loss.name, kind) in TITLES:
+    if kind is not None and (loss.name, kind) in TITLES:
         return TITLES[loss.name, kind]
     title = TITLES.get((loss.name, None), f"Linear model, {loss.name} loss")
     if isinstance(loss, losses.Pinball):
