@@ -108,3 +108,14 @@ def test_search_scores_held_out_rows_with_their_offsets():
     means = fit.predict(X[test], offset[test])
     expected = np.mean(means - y[test] * np.log(means))
     assert curve.fold_errors[20, 1] == pytest.approx(expected, rel=1e-8)
+
+
+def test_path_predicts_with_an_offset():
+    night, crashes, years = [0, 0, 1, 1], [2, 4, 5, 13], np.log([1, 2, 1, 2])
+    L1 = rm.penalties.L1()
+    path = rm.fit_path(night, crashes, "poisson", L1, [100, 0], offset=years)
+    assert_allclose(path.predict([0, 1], np.log([10, 5])), [[40, 20], [20, 30]])
+    with pytest.raises(ValueError, match="same number of rows"):
+        path.predict([0, 1], [0])
+    with pytest.raises(ValueError, match="offset needs the loss 'poisson'"):
+        rm.ridge_path(night, crashes).predict(night, years)

@@ -114,6 +114,15 @@ def check_class_data(
     return replace(data, y=positions), classes
 
 
+def check_new_offset(X: ArrayLike, offset: ArrayLike | None) -> Vector | float:
+    """Check the known terms in the scores of rows to predict; with none, return 0."""
+    if offset is None:
+        return 0.0
+    known = as_vector(offset, "offset")
+    require_same_rows(X, offset, "offset")
+    return known
+
+
 def check_rows(
     X: ArrayLike,
     y: ArrayLike,

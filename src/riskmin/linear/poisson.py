@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from riskmin import losses
-from riskmin.inputs.arrays import Array, Vector, as_vector, require_same_rows
+from riskmin.inputs.arrays import Array, Vector
+from riskmin.inputs.data import check_new_offset
 from riskmin.linear.fitting import fit
 from riskmin.linear.result import Fit
 from riskmin.penalties import L2
@@ -19,11 +20,7 @@ class PoissonFit(Fit):
 
     def predict(self, X: ArrayLike, offset: ArrayLike | None = None) -> Vector:
         """Return each row's mean count; with no offset, that per unit of exposure."""
-        scores = self.linear_predictor(X)
-        if offset is not None:
-            known = as_vector(offset, "offset")
-            require_same_rows(X, offset, "offset")
-            scores = scores + known
+        scores = self.linear_predictor(X) + check_new_offset(X, offset)
         return self._predict_from(scores)
 
     def _predict_from(self, scores: Array) -> Array:

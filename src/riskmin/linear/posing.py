@@ -10,7 +10,7 @@ from riskmin import losses
 from riskmin.inputs.arrays import as_flag
 from riskmin.inputs.data import Data, check_class_data, check_data, check_labelled_data
 from riskmin.linear.result import ClassifierFit, Fit
-from riskmin.losses.poisson_loss import require_counts
+from riskmin.losses.poisson_loss import require_counts, require_poisson
 from riskmin.penalties import L1, L2, ElasticNet, Penalty
 from riskmin.solvers.base import Estimate, Problem
 
@@ -97,8 +97,8 @@ def _check_rows(
     offset: ArrayLike | None,
 ) -> tuple[Data, NDArray[Any] | None]:
     """Read y as the loss requires: as counts, labels or numbers."""
-    if offset is not None and not isinstance(loss, losses.Poisson):
-        raise ValueError(f"offset needs the loss 'poisson', not {loss.name!r}")
+    if offset is not None:
+        require_poisson(loss)
     if isinstance(loss, losses.MarginLoss):
         return check_labelled_data(X, y, weights)
     if isinstance(loss, losses.Softmax):

@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from riskmin.inputs.arrays import Array, Matrix, Vector, read_only
-from riskmin.inputs.data import check_new_features
+from riskmin.inputs.data import check_new_features, check_new_offset
 from riskmin.inputs.frames import Names, column_labels
 from riskmin.losses import Loss
+from riskmin.losses.poisson_loss import require_poisson
 from riskmin.penalties import L1, L2, Penalty
 from riskmin.tables import Table, Tabular
 
@@ -192,10 +193,16 @@ class Path(Result):
         """The column names, if X had any."""
         return self[0].names
 
-    def predict(self, X: ArrayLike) -> NDArray[Any]:
-        """Predict for X of shape (m, d): one row of m predictions per λ."""
+    def predict(self, X: ArrayLike, offset: ArrayLike | None = None) -> NDArray[Any]:
+        """Predict for X of shape (m, d): one row of m predictions per λ.
+
+        Under the Poisson loss, ``offset`` is added to each row's score.
+        """
         features = check_new_features(X, self.names, self.coefs.shape[-1])
         scores = self.coefs @ features.T + self.intercepts[..., np.newaxis]
+        if offset is not None:
+            require_poisson(self[0].loss)
+            scores += check_new_offset(X, offset)
         return self[0]._predict_from(np.moveaxis(scores, -1, 1))
 
     def table(self) -> Table:

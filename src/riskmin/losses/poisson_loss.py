@@ -69,4 +69,10 @@ def require_counts(y: Array) -> None:
         )
 
 
+def require_poisson(loss: Loss | None) -> None:
+    """Refuse an offset under any other loss."""
+    if not isinstance(loss, Poisson):
+        raise ValueError(f"offset needs the loss 'poisson', not {loss and loss.name!r}")
+
+
 poisson = Poisson()
