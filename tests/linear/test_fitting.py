@@ -205,3 +205,29 @@ def test_no_intercept_is_printed_if_none_was_fitted():
         path = rm.fit_path(X, y, "log", L1(), [1, 2], intercept=intercept)
         for result in path, path[0], rm.logistic(X, y, intercept=intercept):
             assert ("intercept" in str(result)) == intercept
+
+
+class Gamma(losses.Loss):
+    def value(self, y, f):
+        return y * np.exp(-f) + f
+
+    def slope(self, y, f):
+        return 1 - y * np.exp(-f)
+
+    def curvature(self, y, f):
+        return y * np.exp(-f)
+
+
+@pytest.mark.parametrize("unit", [1e-9, 1, 1e9])
+def test_loss_of_target_and_score_needs_only_its_three_methods(unit):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(60, 2))
+    y = unit * rng.gamma(3, np.exp(X[:, 0]))
+    family = sm.families.Gamma(sm.families.links.Log())
+    peer = sm.GLM(y, sm.add_constant(X), family).fit(tol=1e-13)
+    assert_allclose(rm.fit(X, y, Gamma()).coef, peer.params[1:], atol=1e-6)
+    curve = rm.fit_cv(X, y, Gamma(), L1(), [2], folds=3)
+    refits = rm.cross_validate(
+        lambda X, y: rm.fit(X, y, Gamma(), L1(2)), X, y, folds=3, loss=Gamma()
+    )
+    assert_allclose(curve.errors, refits.error)

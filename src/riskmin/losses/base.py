@@ -10,12 +10,12 @@ from riskmin.inputs.arrays import Array, require_same_rows, to_float
 from riskmin.inputs.frames import is_pandas
 
 
-class Loss(ABC):
+class Loss:
     """The price L(y, f) of giving the score f to a row whose target is y.
 
-    To write your own, subclass ``ResidualLoss`` or ``MarginLoss``. The methods here act
-    on arrays of floats, row by row. A loss that only scores models needs ``of_model``
-    alone.
+    To write your own, subclass ``ResidualLoss`` or ``MarginLoss``; or subclass this and
+    give ``value``, ``slope`` and ``curvature``, which act on arrays of floats, row by
+    row. A loss that only scores models needs ``value`` or ``of_model`` alone.
 
     Attributes
     ----------
@@ -51,7 +51,6 @@ class Loss(ABC):
         """Return the least loss that any score gives each y; ``None`` if that is 0."""
         return None
 
-    @abstractmethod
     def of_model(
         self, model: Any, X: Any, y: ArrayLike, classes: ArrayLike | None = None
     ) -> Array:
@@ -72,10 +71,16 @@ class Loss(ABC):
         Returns
         -------
         ndarray of shape (n,)
+            Unless a loss knows better, it takes ``model.predict(X)`` as the scores f.
         """
+        targets, predictions = targets_and_predictions(model, X, y)
+        y, f = floats(targets, "y"), floats(predictions, "the learner's output")
+        if not (np.isfinite(y).all() and np.isfinite(f).all()):
+            raise ValueError("y or the learner's predictions hold NaN or infinity")
+        return self.value(y, f)
 
 
-class ScalarLoss(Loss):
+class ScalarLoss(Loss, ABC):
     """A loss that depends on y and f through one number, the residual or the margin.
 
     Calling it, or either derivative, acts on each entry of an array of those numbers.

@@ -1,12 +1,7 @@
 """Losses for numeric targets, which depend on the residual r = y − f(x)."""
 
-from typing import Any
-
-import numpy as np
-from numpy.typing import ArrayLike
-
 from riskmin.inputs.arrays import Array
-from riskmin.losses.base import ScalarLoss, floats, targets_and_predictions
+from riskmin.losses.base import ScalarLoss
 
 
 class ResidualLoss(ScalarLoss):
@@ -43,13 +38,3 @@ class ResidualLoss(ScalarLoss):
     def curvature(self, y: Array, f: Array) -> Array:
         """Return ∂²L/∂f²."""
         return self.second_derivative(y - f)
-
-    def of_model(
-        self, model: Any, X: Any, y: ArrayLike, classes: ArrayLike | None = None
-    ) -> Array:
-        """Return the loss of each residual ``y - model.predict(X)``."""
-        targets, predictions = targets_and_predictions(model, X, y)
-        residuals = floats(targets, "y") - floats(predictions, "the learner's output")
-        if not np.isfinite(residuals).all():
-            raise ValueError("y or the learner's predictions hold NaN or infinity")
-        return self(residuals)
