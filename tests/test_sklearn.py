@@ -66,3 +66,18 @@ def test_softmax_on_two_classes_gives_one_score():
 def test_a_wrong_parameter_is_named(estimator, message):
     with pytest.raises(ValueError, match=message):
         estimator.fit([[0], [1], [2]], [0, 1, 0])
+
+
+def test_lam_without_a_penalty_is_not_ignored_silently():
+    with pytest.warns(UserWarning, match="lam has no effect"):
+        Regressor(lam=100).fit([[0], [1], [2]], [1, 3, 4])
+
+
+def test_weighted_pipeline_is_scored_by_its_margins():
+    rng = np.random.default_rng(0)
+    X, weights = rng.normal(size=(40, 2)), rng.uniform(1, 5, 40)
+    y = np.where(X[:, 0] > rng.normal(size=40), "yes", "no")
+    svm = make_pipeline(StandardScaler(with_std=False), Classifier("hinge"))
+    result = rm.cross_validate(svm, X, y, folds=3, weights=weights, loss="hinge")
+    curve = rm.fit_cv(X, y, "hinge", L2(), [1], folds=3, weights=weights)
+    assert_allclose(result.fold_errors, curve.fold_errors[0])

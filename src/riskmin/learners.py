@@ -32,7 +32,7 @@ def as_function(learner: Learner) -> Callable[..., Any]:
         from sklearn.base import clone
 
         def fit(X: Any, y: Any, weights: Vector | None = None) -> Any:
-            options = {} if weights is None else {"sample_weight": weights}
+            options = {} if weights is None else {_weights_keyword(learner): weights}
             return clone(learner).fit(X, y, **options)
 
         return fit
@@ -42,6 +42,14 @@ def as_function(learner: Learner) -> Callable[..., Any]:
         "learner must be a function of (X, y) or a scikit-learn estimator, "
         f"but is of type {type(learner).__name__}"
     )
+
+
+def _weights_keyword(estimator: Any) -> str:
+    """Name the argument for weights, which a pipeline hands to its last step."""
+    if not hasattr(estimator, "steps"):
+        return "sample_weight"
+    name, last = estimator.steps[-1]
+    return f"{name}__{_weights_keyword(last)}"
 
 
 @dataclass(frozen=True, eq=False)

@@ -23,6 +23,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from riskmin import losses
+from riskmin.errors import warn
 from riskmin.inputs.arrays import Array, Matrix, as_nonnegative, to_float
 from riskmin.inputs.frames import is_frame
 from riskmin.linear.fitting import fit
@@ -58,6 +59,9 @@ class _LinearModel(BaseEstimator):
 
     def _fit(self, X: Any, y: ArrayLike, loss: losses.Loss, weights: Any) -> Any:
         lam, penalty = as_nonnegative(self.lam, "lam"), self.penalty
+        if penalty is None and lam != 1:
+            message = "lam has no effect without a penalty: pass one, such as L2()."
+            warn(message, UserWarning)
         return fit(
             X,
             y,

@@ -31,12 +31,16 @@ class MarginLoss(ScalarLoss):
         self, model: Any, X: Any, y: ArrayLike, classes: ArrayLike | None = None
     ) -> Array:
         """Return the loss of each margin, for a model that shows its scores."""
-        if np.size(getattr(model, "classes", ())) != 2:
+        labels = np.asarray(getattr(model, "classes_", getattr(model, "classes", ())))
+        score = getattr(
+            model, "decision_function", getattr(model, "linear_predictor", None)
+        )
+        if score is None or labels.size != 2:
             raise ValueError(
                 f"loss {self.name!r} cannot score a model that gives no margins; "
                 "use 'log' or 'zero_one'"
             )
-        scores = model.linear_predictor(X)
+        scores = score(X)
         if scores.ndim == 2:  # a score for each class
             scores = scores[:, 1] - scores[:, 0]
-        return self(np.where(flat_targets(X, y) == model.classes[1], scores, -scores))
+        return self(np.where(flat_targets(X, y) == labels[1], scores, -scores))

@@ -75,9 +75,11 @@ def cross_validate(
         A number of shuffled folds, or anything else that ``make_folds`` reads.
     weights : array_like of shape (n,), optional
         What multiplies each row's loss, in training and in testing. The learner gets
-        them as ``weights=``, or if it is an estimator as ``sample_weight=``.
-    loss : {"squared", "absolute", "huber", "log", "zero_one"} or Loss
-        How a prediction is scored. ``"log"`` needs ``predict_proba``.
+        them as ``weights=``, or if it is an estimator as ``sample_weight=``, which a
+        pipeline gives to its last step alone.
+    loss : str or Loss, default "squared"
+        How a prediction is scored: as for ``fit``, or ``"zero_one"``. ``"log"`` and
+        ``"softmax"`` need ``predict_proba``.
     rng : int or numpy.random.Generator, default 0
         The source of the shuffle.
 
