@@ -59,3 +59,18 @@ def test_default_grid_runs_from_no_fit_to_the_full_fit(shape):
     freedom = degrees_of_freedom(X, rm.ridge_path(X, y).lams)
     assert (np.diff(freedom) > 0).all()
     assert_allclose(freedom[[0, -1]], [1, min(shape[0], shape[1] + 1)], atol=0.01)
+
+
+@pytest.mark.parametrize("shape", [(12, 3), (6, 9)])
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("standardize", [True, False])
+def test_weighted_hat_matrix_gives_the_weighted_fit(shape, intercept, standardize):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=shape), rng.normal(size=shape[0])
+    weights = rng.uniform(0.1, 9, len(y))
+    options = {"weights": weights, "intercept": intercept, "standardize": standardize}
+    H = hat_matrix(X, 2, **options)
+    assert_allclose(H @ y, rm.ridge(X, y, 2, **options).predict(X))
+    assert_allclose(H.trace(), degrees_of_freedom(X, 2, **options))
+    with pytest.raises(ValueError, match="weights must be positive"):
+        hat_matrix(X, weights=np.arange(len(y)))

@@ -10,12 +10,17 @@ from riskmin.numerics.spectrum import decompose
 
 
 def hat_matrix(
-    X: ArrayLike, lam: float = 0.0, *, intercept: bool = True, standardize: bool = False
+    X: ArrayLike,
+    lam: float = 0.0,
+    *,
+    weights: ArrayLike | None = None,
+    intercept: bool = True,
+    standardize: bool = False,
 ) -> Matrix:
     """Return the matrix H that turns y into ridge's fitted values, ŷ = Hy.
 
     With no intercept H = X(XᵀX + λI)⁻¹Xᵀ. An intercept centres X in this formula
-    and adds 1/n to every entry.
+    and adds 1/n to every entry. With a diagonal S of weights, H = X(XᵀSX + λI)⁻¹XᵀS.
 
     Parameters
     ----------
@@ -23,7 +28,7 @@ def hat_matrix(
         The features.
     lam : float, default 0
         The penalty λ ≥ 0. At zero, H is the projection that least squares makes.
-    intercept, standardize : bool
+    weights, intercept, standardize
         As for ``ridge``.
 
     Returns
@@ -38,13 +43,23 @@ def hat_matrix(
     array([0.5  , 0.333, 0.5  ])
     """
     lam = as_nonnegative(lam, "lam")
-    spectrum = decompose(_design(X, intercept, standardize))
+    design = _design(X, weights, intercept, standardize)
+    if design.data.kept is not None:
+        raise ValueError("weights must be positive for a hat matrix: drop the zeros")
+    spectrum, roots = decompose(design), np.sqrt(design.weights)
     U, s = spectrum.left(slice(None)), spectrum.singular_values
-    return np.asarray(U * (s**2 / (s**2 + lam)) @ U.T + intercept / len(U))
+    # U belongs to the rows times the roots of their weights, so undo that.
+    H = U * (s**2 / (s**2 + lam)) @ U.T * (roots / roots[:, np.newaxis])
+    return np.asarray(H + intercept * design.weights / design.data.total_weight)
 
 
 def degrees_of_freedom(
-    X: ArrayLike, lam: ArrayLike, *, intercept: bool = True, standardize: bool = False
+    X: ArrayLike,
+    lam: ArrayLike,
+    *,
+    weights: ArrayLike | None = None,
+    intercept: bool = True,
+    standardize: bool = False,
 ) -> float | Array:
     """Return the trace of ridge's hat matrix: Σ sⱼ²/(sⱼ² + λ), plus 1 for an intercept.
 
@@ -54,7 +69,7 @@ def degrees_of_freedom(
         The features. The sⱼ are its singular values, after any centring and scaling.
     lam : float or array_like
         One penalty λ ≥ 0, or several.
-    intercept, standardize : bool
+    weights, intercept, standardize
         As for ``ridge``.
 
     Returns
@@ -70,12 +85,14 @@ def degrees_of_freedom(
     """
     lams = as_array(lam, "lam")
     as_nonnegative(lams.min(initial=0), "lam")
-    s = decompose(_design(X, intercept, standardize)).singular_values
+    s = decompose(_design(X, weights, intercept, standardize)).singular_values
     trace = np.sum(s**2 / (s**2 + lams[..., np.newaxis]), axis=-1) + intercept
     return trace if lams.ndim else float(trace)
 
 
-def _design(X: ArrayLike, intercept: bool, standardize: bool) -> Design:
+def _design(
+    X: ArrayLike, weights: ArrayLike | None, intercept: bool, standardize: bool
+) -> Design:
     features, _ = check_features(X)
-    data = check_data(X, np.zeros(len(features)))  # H does not depend on y
+    data = check_data(X, np.zeros(len(features)), weights)  # H does not depend on y
     return Design(data, intercept=intercept, standardize=standardize)
