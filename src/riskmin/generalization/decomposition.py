@@ -60,7 +60,7 @@ class Decomposition(Result):
 
     def table(self) -> Table:
         """List the three terms and their sum."""
-        terms = ["bias²", "variance", "noise", "test error"]
+        terms = ["bias²", "variance", "noise", "expected test error"]
         values = [self.bias_squared, self.variance, self.noise, self.error]
         rows = list(zip(terms, values, strict=True))
         return Table("Bias and variance", ["term", "value"], rows)

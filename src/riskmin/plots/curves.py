@@ -156,7 +156,7 @@ def bias_variance(
     """
     x = as_vector(positions, "positions")
     for term, color, dashes, label in [
-        ("error", INK, "-", "test error"),
+        ("error", INK, "-", "expected test error"),
         ("bias_squared", BLUE, "--", "bias$^2$"),
         ("variance", ORANGE, "-.", "variance"),
         ("noise", GREY, ":", "noise"),
