@@ -16,8 +16,8 @@ def l2_grid(design: Design, curvature: float, size: int) -> Vector:
     squares = curvature * norms[norms > 0] ** 2
     if not squares.size:
         return np.ones(1)  # no column varies, so every λ gives the same fit
-    rows = design.data.total_weight
-    bottom = BARELY_ACTING * squares.min() / max(rows, 1)
+    rows = max(design.n, design.data.total_weight)  # whole weights count as rows
+    bottom = BARELY_ACTING * squares.min() / rows
     return np.geomspace(FLATTENING * squares.sum(), bottom, size)
 
 

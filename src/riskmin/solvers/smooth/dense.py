@@ -5,6 +5,7 @@ import numpy as np
 from riskmin.inputs.arrays import Array, Vector
 from riskmin.numerics.row_space import RowSpace, row_space
 from riskmin.solvers.base import Estimate, PathSolver
+from riskmin.solvers.default_grids import l2_grid
 from riskmin.solvers.smooth.abreast import propose_path
 from riskmin.solvers.smooth.classes import ClassRisk
 from riskmin.solvers.smooth.curvature import ClassCurvature, Curvature, FullCurvature
@@ -14,9 +15,6 @@ from riskmin.solvers.smooth.problems import failure, make_risk, refuse_if_separa
 from riskmin.solvers.smooth.risk import Risk
 
 GRID_SIZE = 50
-# The default grid runs from this multiple of the risk's whole curvature, to this
-# multiple of one row's share of the least column's.
-FLATTENING, BARELY_ACTING = 40.0, 4e-3
 # Beyond this score exp underflows, and a row's pull on the weights vanishes unseen.
 UNDERFLOW = 700.0
 # With more weights than this, softmax first tries its classes' own Hessians.
@@ -29,15 +27,8 @@ class Newton(PathSolver):
     def default_lams(self) -> Vector:
         """Run from above the risk's whole curvature to far below one row's share."""
         problem, design = self.problem, self.problem.design
-        norms = design.center().norms
-        squares = norms[norms > 0] ** 2
-        if not squares.size:
-            return np.ones(1)  # no column varies, so every λ gives the same fit
         flat = make_risk(problem, np.full((design.n, 1), float(problem.intercept)))
-        squares *= flat.typical_curvature() / problem.penalty.l2
-        count = max(design.n, problem.data.total_weight)
-        ends = FLATTENING * squares.sum(), BARELY_ACTING * squares.min() / count
-        return np.geomspace(*ends, GRID_SIZE)
+        return l2_grid(design, flat.typical_curvature(), GRID_SIZE) / problem.penalty.l2
 
     @np.errstate(all="ignore")  # a step that overflows is found too long, and cut
     def path(self, lams: Vector) -> tuple[Array, Array]:

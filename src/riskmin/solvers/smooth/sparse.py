@@ -14,6 +14,7 @@ import numpy as np
 
 from riskmin.inputs.arrays import Array, Vector
 from riskmin.solvers.base import PathSolver
+from riskmin.solvers.default_grids import l1_grid
 from riskmin.solvers.smooth.abreast import propose_path
 from riskmin.solvers.smooth.classes import ClassRisk
 from riskmin.solvers.smooth.newton import NEAR, TOLERANCE, measure, minimise
@@ -85,12 +86,8 @@ class ProximalNewton(PathSolver):
         """Fall from λ_max to where even the shortest column is barely penalised."""
         design, pulls = self.problem.design, self._pulls(self._flat.risk_gradient)[1:]
         depth = TALL_DEPTH if design.tall else WIDE_DEPTH
-        norms = design.center().norms[pulls > 0]
-        if not norms.size:
-            return np.geomspace(1, depth, GRID_SIZE)
-        # What λ_max would be, were every column as short as the shortest.
-        short = (pulls[pulls > 0] / norms).max() * norms.min() / self.problem.penalty.l1
-        return np.geomspace(self.lam_max, depth * short, GRID_SIZE)
+        lams = l1_grid(pulls, design.center().norms, depth, GRID_SIZE)
+        return lams / self.problem.penalty.l1
 
     @np.errstate(all="ignore")  # a step that overflows is found too long, and cut
     def path(self, lams: Vector) -> tuple[Array, Array]:
