@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 import riskmin as rm
 from riskmin.inputs.data import check_data
 from riskmin.numerics.design import Design
-from riskmin.numerics.spectrum import decompose
+from riskmin.numerics.spectrum import spectrum_of
 from riskmin.solvers.squared.leave_one_out import leave_one_out_errors
 
 # The grids here are short on purpose.
@@ -48,5 +48,5 @@ def test_large_units_alone_force_no_refits():
     rng = np.random.default_rng(0)
     data = check_data(1e4 * rng.normal(size=(8, 20)), rng.normal(size=8))
     design = Design(data)
-    _, refit = leave_one_out_errors(design, decompose(design), np.ones(1))
+    _, refit = leave_one_out_errors(design, spectrum_of(design), np.ones(1))
     assert refit.size == 0

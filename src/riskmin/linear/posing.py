@@ -12,7 +12,7 @@ from riskmin.inputs.data import Data, check_class_data, check_data, check_labell
 from riskmin.linear.result import ClassifierFit, Fit
 from riskmin.losses.poisson_loss import require_counts, require_poisson
 from riskmin.penalties import L1, L2, ElasticNet, Penalty
-from riskmin.solvers.base import Estimate, Problem
+from riskmin.solvers.base import Estimate, FitProblem
 
 NO_PENALTY = L2(0)
 
@@ -35,7 +35,7 @@ TITLES: dict[tuple[str, type[Penalty] | None], str] = {
 class Posed(NamedTuple):
     """A problem, a maker of its fits, and the sorted labels if y holds labels."""
 
-    problem: Problem
+    problem: FitProblem
     make_fit: Callable[..., Fit]
     classes: NDArray[Any] | None
 
@@ -70,7 +70,7 @@ def pose(
             f"but is {penalty!r}"
         )
     data, classes = _check_rows(X, y, loss, weights, offset)
-    problem = Problem(
+    problem = FitProblem(
         data,
         loss,
         penalty or NO_PENALTY,

@@ -15,7 +15,7 @@ from riskmin.losses import ResidualLoss
 from riskmin.numerics.orthonormal import IndependentColumns
 from riskmin.numerics.sandwich import sandwich
 from riskmin.numerics.tolerances import ROUNDING
-from riskmin.solvers.base import Problem
+from riskmin.solvers.base import FitProblem
 from riskmin.tables import Table
 
 # A fit that lies further than this many standard errors from the minimum for the rows
@@ -127,7 +127,7 @@ def robust_errors(
     )
 
 
-def _measure(problem: Problem, fit: Fit) -> tuple[Array, Array]:
+def _measure(problem: FitProblem, fit: Fit) -> tuple[Array, Array]:
     """Return the standard errors of (b, w), and their degrees of freedom."""
     design, shape = problem.design, (*fit.coef.shape[:-1], 1 + problem.design.d)
     columns = IndependentColumns(design, design.weights / design.weights.mean())
@@ -158,7 +158,7 @@ def _measure(problem: Problem, fit: Fit) -> tuple[Array, Array]:
     return stderr, freedom
 
 
-def _derivatives(problem: Problem, fit: Fit) -> tuple[Array, Array, Array]:
+def _derivatives(problem: FitProblem, fit: Fit) -> tuple[Array, Array, Array]:
     """Return the slopes, (n, K), and curvatures, (n, K, K), along K free scores.
 
     The last array turns those into the model's own. Softmax has one free score fewer

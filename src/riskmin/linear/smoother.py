@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from riskmin.inputs.arrays import Array, Matrix, as_array, as_nonnegative
 from riskmin.inputs.data import check_data, check_features
 from riskmin.numerics.design import Design
-from riskmin.numerics.spectrum import decompose
+from riskmin.numerics.spectrum import spectrum_of
 
 
 def hat_matrix(
@@ -46,7 +46,7 @@ def hat_matrix(
     design = _design(X, weights, intercept, standardize)
     if design.data.kept is not None:
         raise ValueError("weights must be positive for a hat matrix: drop the zeros")
-    spectrum, roots = decompose(design), np.sqrt(design.weights)
+    spectrum, roots = spectrum_of(design), np.sqrt(design.weights)
     U, s = spectrum.left(slice(None)), spectrum.singular_values
     # U belongs to the rows times the roots of their weights, so undo that.
     H = U * (s**2 / (s**2 + lam)) @ U.T * (roots / roots[:, np.newaxis])
@@ -85,7 +85,7 @@ def degrees_of_freedom(
     """
     lams = as_array(lam, "lam")
     as_nonnegative(lams.min(initial=0), "lam")
-    s = decompose(_design(X, weights, intercept, standardize)).singular_values
+    s = spectrum_of(_design(X, weights, intercept, standardize)).singular_values
     trace = np.sum(s**2 / (s**2 + lams[..., np.newaxis]), axis=-1) + intercept
     return trace if lams.ndim else float(trace)
 

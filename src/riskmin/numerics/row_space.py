@@ -17,7 +17,7 @@ from riskmin.numerics.centering import column_norms, require_resolvable
 from riskmin.numerics.cholesky import plus_diagonal, try_cholesky
 from riskmin.numerics.dependence import CLEARANCE, clearly_independent, rounding_noise
 from riskmin.numerics.design import Design
-from riskmin.numerics.spectrum import decompose
+from riskmin.numerics.spectrum import spectrum_of
 from riskmin.numerics.tolerances import WELL_CONDITIONED
 
 SAMPLE_ROWS_PER_COLUMN = 32
@@ -103,7 +103,7 @@ def _from_kernel(design: Design) -> RowSpace | None:
 
 def _from_spectrum(design: Design) -> RowSpace:
     """Take V from X = USVᵀ, which makes the new columns orthogonal."""
-    spectrum = decompose(design)
+    spectrum = spectrum_of(design)
     V = spectrum.to_coef(np.eye(len(spectrum.singular_values))).T
     del spectrum  # may be as large as X
     A = np.empty((design.n, 1 + V.shape[1]))

@@ -44,7 +44,7 @@ class Spectrum:
     to_coef: Callable[[Matrix], Matrix]
 
 
-def decompose(design: Design) -> Spectrum:
+def spectrum_of(design: Design) -> Spectrum:
     """Decompose ``design.centered`` in the fastest way that is accurate for it."""
     if design.factor:
         return _from_factor(design, design.factor)

@@ -18,7 +18,7 @@ from riskmin.validation.folds import Folds
 
 
 @dataclass(frozen=True, eq=False)
-class Problem:
+class FitProblem:
     """Minimise Σ sᵢ·loss(yᵢ, xᵢᵀw + b) + penalty(w), with everything checked.
 
     No penalty is written as one whose strengths are both zero.
@@ -35,11 +35,11 @@ class Problem:
         """The data, prepared for a solver."""
         return Design(self.data, intercept=self.intercept, standardize=self.standardize)
 
-    def take(self, rows: Indices) -> "Problem":
+    def take(self, rows: Indices) -> "FitProblem":
         """Pose the same problem on some of the rows."""
         return replace(self, data=self.data.take(rows))
 
-    def times(self, lam: float) -> "Problem":
+    def times(self, lam: float) -> "FitProblem":
         """Pose the same problem with the penalty multiplied by λ."""
         return replace(self, penalty=self.penalty * lam)
 
@@ -81,7 +81,7 @@ class Estimate:
 class Solver(ABC):
     """A method for one kind of problem. Unless it is a PathSolver, with no penalty."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: FitProblem) -> None:
         self.problem = problem
 
     @abstractmethod

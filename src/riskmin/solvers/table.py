@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from riskmin import losses
-from riskmin.solvers.base import PathSolver, Problem, Solver
+from riskmin.solvers.base import FitProblem, PathSolver, Solver
 from riskmin.solvers.huber.unpenalised import HuberSolver
 from riskmin.solvers.kinked.solvers import Kinked, KinkedL1, KinkedL2
 from riskmin.solvers.smooth.audit import audit
@@ -38,7 +38,7 @@ SPECIALISED: dict[type[losses.Loss], Solvers] = {
 }
 
 
-def solver_for(problem: Problem) -> Solver:
+def solver_for(problem: FitProblem) -> Solver:
     """Set up the solver for this loss and penalty, or refuse the pair by name."""
     if problem.penalty.l1 or problem.penalty.l2:
         return path_solver_for(problem)
@@ -47,7 +47,7 @@ def solver_for(problem: Problem) -> Solver:
     return solver(problem)
 
 
-def path_solver_for(problem: Problem) -> PathSolver:
+def path_solver_for(problem: FitProblem) -> PathSolver:
     """Do the same for a problem whose penalty is not zero."""
     solvers, penalty = _solvers(problem), problem.penalty
     if not (penalty.l1 or penalty.l2):
@@ -67,7 +67,7 @@ def path_solver_for(problem: Problem) -> PathSolver:
     return solver(problem)
 
 
-def _solvers(problem: Problem) -> Solvers:
+def _solvers(problem: FitProblem) -> Solvers:
     loss = problem.loss
     if type(loss) in SPECIALISED:
         return SPECIALISED[type(loss)]

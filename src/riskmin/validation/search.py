@@ -12,7 +12,7 @@ from riskmin.linear.posing import pose
 from riskmin.linear.result import Fit
 from riskmin.losses import Loss, Poisson, ResidualLoss
 from riskmin.penalties import Penalty
-from riskmin.solvers.base import Estimate, Problem, Solver
+from riskmin.solvers.base import Estimate, FitProblem, Solver
 from riskmin.solvers.grid import on_default_grid, on_grid
 from riskmin.solvers.table import path_solver_for, solver_for
 from riskmin.validation.curve import Curve, best_index
@@ -125,7 +125,7 @@ def fit_cv(
     )
 
 
-def _fold_floors(problem: Problem, split: Folds) -> Vector | None:
+def _fold_floors(problem: FitProblem, split: Folds) -> Vector | None:
     """Return the error that perfect predictions have on each fold, unless it is 0."""
     floors, weights = problem.loss.floor(problem.data.y), problem.data.weights
     if floors is None:

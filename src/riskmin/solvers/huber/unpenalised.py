@@ -11,7 +11,7 @@ from riskmin.inputs.arrays import EPSILON, Vector
 from riskmin.numerics.cholesky import weighted_gram
 from riskmin.numerics.orthonormal import IndependentColumns, orthonormalise
 from riskmin.numerics.tolerances import ROUNDING
-from riskmin.solvers.base import Estimate, Problem, Solver
+from riskmin.solvers.base import Estimate, FitProblem, Solver
 from riskmin.solvers.huber.path import HuberPath
 from riskmin.solvers.huber.scale import Yardstick, reweight, settle_scale
 from riskmin.solvers.kinked.kinks import Kinks
@@ -28,7 +28,7 @@ TIE_ERRORS, APART = 10, 1000
 class HuberSolver(Solver):
     """Minimises Σ sᵢ·ρ(yᵢ − xᵢᵀw − b) exactly."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: FitProblem) -> None:
         super().__init__(problem)
         assert isinstance(problem.loss, losses.Huber)
         self._delta, weights = problem.loss.delta, problem.data.weights

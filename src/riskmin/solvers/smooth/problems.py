@@ -7,7 +7,7 @@ import numpy as np
 from riskmin import losses
 from riskmin.errors import ConvergenceError, NoMinimumError
 from riskmin.inputs.arrays import Array, Matrix
-from riskmin.solvers.base import Problem
+from riskmin.solvers.base import FitProblem
 from riskmin.solvers.smooth.classes import ClassRisk, helmert_contrasts
 from riskmin.solvers.smooth.kinds import CountRisk, MarginRisk, OpenRisk, ResidualRisk
 from riskmin.solvers.smooth.risk import Risk
@@ -17,7 +17,7 @@ from riskmin.solvers.smooth.separation import is_separated
 FAR_MARGIN = np.array([30.0])
 
 
-def make_risk(problem: Problem, A: Matrix) -> Risk:
+def make_risk(problem: FitProblem, A: Matrix) -> Risk:
     """Set up the problem's risk on the rows (1, xᵢ), by its kind of target."""
     loss, y, weights = problem.loss, problem.data.y, problem.data.weights
     if isinstance(loss, losses.MarginLoss):
@@ -44,7 +44,7 @@ def make_risk(problem: Problem, A: Matrix) -> Risk:
 
 
 def refuse_if_separated(
-    problem: Problem, risk: Risk, scores: Array, lam: float
+    problem: FitProblem, risk: Risk, scores: Array, lam: float
 ) -> None:
     """Raise an error if a fit that reached these scores was running away."""
     if not isinstance(risk, OpenRisk) or not np.isfinite(scores).all():
@@ -69,7 +69,7 @@ def refuse_if_separated(
     raise risk.no_minimum(consequence, lam if strength else 0.0)
 
 
-def failure(problem: Problem) -> ConvergenceError:
+def failure(problem: FitProblem) -> ConvergenceError:
     """Explain a failure that separation does not."""
     advice = "Look for extreme values in X, or use a larger lam."
     if not problem.loss.is_likelihood:

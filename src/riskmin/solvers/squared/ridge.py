@@ -8,7 +8,7 @@ from riskmin.inputs.arrays import Matrix, Vector
 from riskmin.numerics.cholesky import cholesky, plus_diagonal, solve_factored
 from riskmin.numerics.dependence import clearly_independent
 from riskmin.numerics.design import Design
-from riskmin.numerics.spectrum import Spectrum, decompose, factor_kernel
+from riskmin.numerics.spectrum import Spectrum, factor_kernel, spectrum_of
 from riskmin.numerics.tolerances import WELL_CONDITIONED
 from riskmin.progress import progress
 from riskmin.solvers.base import Estimate
@@ -61,7 +61,7 @@ class RidgeSolver(SquaredPathSolver):
     def fit(self, design: Design, lams: Vector) -> tuple[Matrix, Vector]:
         """Decompose once, and shrink by each λ."""
         whole = design is self.problem.design
-        spectrum = self._spectrum if whole else decompose(design)
+        spectrum = self._spectrum if whole else spectrum_of(design)
         lams = self.problem.penalty.l2 * lams
         along = shrink(spectrum.singular_values, spectrum.projections, lams)
         return design.restore_centered(spectrum.to_coef(along))
@@ -101,7 +101,7 @@ class RidgeSolver(SquaredPathSolver):
 
     @cached_property
     def _spectrum(self) -> Spectrum:
-        return decompose(self.problem.design)
+        return spectrum_of(self.problem.design)
 
 
 def _by_gram(design: Design, lam: float) -> Vector | None:
