@@ -10,7 +10,7 @@ from riskmin.inputs.arrays import Array, require_same_rows, to_float
 from riskmin.inputs.frames import is_pandas
 
 
-class Loss:
+class Loss(ABC):
     """The price L(y, f) of giving the score f to a row whose target is y.
 
     To write your own, subclass ``ResidualLoss`` or ``MarginLoss``; or subclass this and
@@ -80,7 +80,7 @@ class Loss:
         return self.value(y, f)
 
 
-class ScalarLoss(Loss, ABC):
+class ScalarLoss(Loss):
     """A loss that depends on y and f through one number, the residual or the margin.
 
     Calling it, or either derivative, acts on each entry of an array of those numbers.
