@@ -54,7 +54,7 @@ def test_an_end_beyond_which_nothing_changes_draws_none():
 
 def test_a_class_missing_from_a_fold_is_named():
     with pytest.raises(ValueError, match=r"labelled 'c'.*stratified_folds"):
-        rm.fit_cv(np.arange(7), list("abababc"), "softmax", L2(), folds="loo")
+        rm.fit_cv(np.arange(7), list("ababacc"), "softmax", L2(), folds=list("xxyyzzz"))
 
 
 def test_leave_one_out_is_called_so():

@@ -4,6 +4,9 @@ Reweighting alternates two steps: measure the scale s from the residuals, then r
 least squares with less weight on the rows beyond δs. At its limit the fit minimises
 Huber's loss for the scale s, and its residuals give back that same s. Reweighting only
 approaches that point, so it is used to come close, and the last stretch is solved for.
+
+See Holland and Welsch, "Robust regression using iteratively reweighted least-squares"
+(1977).
 """
 
 from collections.abc import Callable

@@ -5,7 +5,8 @@ change its answer. Progress is measured on the scores, so the units of X do not 
 
 The likelihoods (log, Poisson, softmax) curve everywhere, and at a known rate. Other
 losses may be straight for long stretches, so their Hessian is damped in the manner of
-Levenberg and Marquardt, and their gradient is tested before a fit is accepted.
+Marquardt (1963, "An algorithm for least-squares estimation of nonlinear parameters"),
+and their gradient is tested before a fit is accepted.
 """
 
 import math

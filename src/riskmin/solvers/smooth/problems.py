@@ -65,7 +65,10 @@ def refuse_if_separated(
         estimate = (
             "maximum likelihood estimate" if risk.loss.is_likelihood else "minimum"
         )
-        consequence = f"no {estimate} exists. Use a penalty λ > 0, such as lam=1"
+        consequence = (
+            f"no {estimate} exists. Use a penalty λ > 0, such as lam=1, "
+            "or in fit penalty=L2(1)"
+        )
     raise risk.no_minimum(consequence, lam if strength else 0.0)
 
 

@@ -24,7 +24,7 @@ MAX_STEPS = 100  # for each column and each λ; a few are usual
 class ActiveSearch:
     """The search, with the set of columns that it has arrived at."""
 
-    reach = 0.4
+    reach = 0.4  # how far λ may fall between screenings; it affects only the speed
 
     def __init__(self, problem: UnitProblem) -> None:
         self.problem = problem
