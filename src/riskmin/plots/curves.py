@@ -156,7 +156,7 @@ def bias_variance(
     """
     x = as_vector(positions, "positions")
     for term, color, dashes, label in [
-        ("error", INK, "-", "expected test error"),
+        ("error", INK, "-", "total"),
         ("bias_squared", BLUE, "--", "bias$^2$"),
         ("variance", ORANGE, "-.", "variance"),
         ("noise", GREY, ":", "noise"),
