@@ -137,6 +137,14 @@ def equations(session: nox.Session) -> None:
     session.run("python", "-m", "riskmin.equations", *session.posargs)
 
 
+@nox.session(default=False)
+def checker(session: nox.Session) -> None:
+    """Try the equation checker on its corpus and on every corruption of the course."""
+    install(session)
+    session.env.update(PYTHONPATH="tests", OPENBLAS_NUM_THREADS="1")
+    session.run("python", "tests/benchmarks/checker.py")
+
+
 @nox.session
 def tests(session: nox.Session) -> None:
     """Run the tests."""

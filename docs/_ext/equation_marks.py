@@ -103,12 +103,16 @@ def require_course_checked(app: Sphinx, env: BuildEnvironment) -> None:
     counts = Counter(status for displays in pages for status, _ in displays)
     if not counts["unchecked"]:
         return
+    worst = max(
+        env.metadata,
+        key=lambda page: env.metadata[page].get("displays", []).count(("unchecked", 0)),
+    )
     from riskmin.equations import EquationError, require_enough_checked
 
     try:
         require_enough_checked(counts)
     except EquationError as error:
-        logger.warning("%s", error)
+        logger.warning("%s. This page has the most", error, location=worst)
 
 
 def setup(app: Sphinx) -> dict:

@@ -64,8 +64,12 @@ def test_self_checks_mark_themselves_without_scripts(visit, page):
 def test_a_mark_opens_to_say_what_was_tested(visit):
     mark = visit("course/ridge.html").tab.locator("#equation-ridge-solution .mark")
     assert not mark.locator("p").is_visible()
-    mark.locator("summary").click()
+    mark.locator("summary").first.click()
     assert "riskmin.ridge" in mark.locator("p").inner_text()
+    assert mark.locator("p .katex-html").first.is_visible()
+    assert not mark.locator("ul").is_visible()
+    mark.get_by_text("Details").click()
+    assert "25 digits" in mark.locator("ul").inner_text()
 
 
 @pytest.mark.parametrize(

@@ -43,6 +43,14 @@ def test_the_contents_of_the_book_agree_with_its_bookmarks_and_page_numbers():
         assert footer_of(book.pages[number - 1]) == str(number)
 
 
+def test_the_book_has_a_key_to_its_marks_and_the_reason_for_each_warning():
+    text = text_of(PdfReader(PRINTED / "risk-minimization.pdf").pages)
+    assert "The marks beside the equations" in text
+    crosses = sum(len(parse(chapter).select(".mark.refuted")) for chapter in CHAPTERS)
+    assert text.count("This is false.") == crosses > 0
+    assert "Not checked, because" in text
+
+
 @pytest.mark.parametrize("chapter", CHAPTERS)
 def test_a_problem_sheet_comes_with_and_without_solutions(chapter):
     exercises = len(parse(chapter).select(".exercise"))

@@ -15,7 +15,7 @@ def test_a_tick_opens_to_one_sentence_and_what_the_step_needs(check):
         r"Checked numerically: it held in all \d+ examples tried\.", held
     )
     assert needs == r"It needs $\lambda > 0$."
-    assert r"$X$ is any $n \times d$ matrix." in display.details
+    assert "$n$ is 4 or 5." in display.details
 
 
 def test_the_library_is_a_witness_and_not_an_assumption(check):

@@ -29,7 +29,7 @@ def test_each_display_gets_a_status(check):
     statuses = [display.status for display in displays[:5]]
     assert statuses == ["definition", "assumption", "refuted", "unchecked", "checked"]
     assert displays[3].explanation == ("Not checked, because it is too hard.",)
-    assert "$a$ is any number." in displays[4].details
+    assert "Every other symbol may take any value." in displays[4].details
 
 
 @pytest.mark.parametrize(

@@ -53,6 +53,14 @@ def test_notebook_is_plain_markdown_with_its_figures(chapter):
 
 
 @pytest.mark.parametrize("chapter", CHAPTERS)
+def test_notebook_keeps_the_mark_of_each_display(chapter):
+    text = "\n".join(cell.source for cell in read(notebook_of(chapter)).cells)
+    page = parse(chapter)
+    assert text.count("✓ Checked numerically") == len(page.select(".mark.checked")) > 0
+    assert text.count("**✗** This is false") == len(page.select(".mark.refuted"))
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS)
 def test_notebook_runs_with_what_it_asks_for(chapter, environment, tmp_path):
     file = shutil.copy(notebook_of(chapter), tmp_path)
     command = re.search(r"`pip install \S+([^`]*)`", read(file).cells[1].source)

@@ -27,6 +27,10 @@ FAULTS = {
     "unknown source": (*in_prose("```{source} riskmin.probe.nope\n```"), "cannot find"),
     "exercise without solution": (*in_prose("## Exercises\n\n### One"), "needs a Hint"),
     "wrong sign": ("docs/first.md", "+ 2a", "- 2a", "counterexample"),
+    "too little checked": (
+        *in_prose("$$\n% quoted: Euler\n1 = 1\n$$"),
+        "90%",
+    ),
     "false claim in a script": (SCRIPT, "> 0", "< 0", "AssertionError"),
     "warning in a script": (SCRIPT, "assert", "np.log(0)\nassert", "divide by zero"),
     "reused figure name": (SCRIPT, 'figure("ramp"', 'figure("line"', "two figures"),

@@ -61,3 +61,14 @@ def test_addresses_appear_only_once_they_are_set(site):
     canonical = page.select_one("link[rel=canonical]")["href"]
     assert canonical == "https://example.org/course/first.html"
     assert page.select_one(".repository a")["href"] == "https://example.org/code"
+
+
+def test_a_bare_environment_is_checked_and_set_like_any_display(site):
+    align = (
+        "\\begin{align}\n1 + 1 &= 2 \\label{sum} \\\\\n&< 3 \\nonumber\n\\end{align}"
+    )
+    site.edit("docs/second.md", "Some prose.", align)
+    site.build_cleanly()
+    display = parse(site, "second.html").select_one(".display")
+    assert display.select_one(".mark.checked")
+    assert len(display.select("math mtr")) == 2

@@ -25,6 +25,11 @@ def _line(name: object, counts: Counter[str]) -> str:
     return f"{name}: " + ", ".join(f"{n} {kind}" for kind, n in sorted(counts.items()))
 
 
+def course_pages(root: Path) -> list[Path]:
+    """List the pages of the course in a copy of the project."""
+    return sorted([*root.glob("docs/*.md"), *root.glob("docs/course/*.md")])
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     """Return 0 if every page passes, and 1 otherwise."""
     parser = argparse.ArgumentParser(
@@ -37,9 +42,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         "--corrupt", action="store_true", help="test that the checks bite"
     )
     options = parser.parse_args(arguments)
-    pages = options.pages or sorted(
-        [*Path().glob("docs/*.md"), *Path().glob("docs/course/*.md")]
-    )
+    pages = options.pages or course_pages(Path())
     if not pages or not all(page.is_file() for page in pages):
         parser.error(
             f"no such page: {next((p for p in pages if not p.is_file()), 'docs/*.md')}"

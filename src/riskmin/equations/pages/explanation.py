@@ -10,7 +10,7 @@ from riskmin.equations.checking.finding import Finding
 from riskmin.equations.checking.messages import joined
 from riskmin.equations.checking.trials import Trial
 from riskmin.equations.evaluation import values
-from riskmin.equations.evaluation.entries import Binding
+from riskmin.equations.evaluation.entries import Binding, Noise, Variable
 from riskmin.equations.evaluation.scope import Trait
 
 _KINDS = {
@@ -86,17 +86,19 @@ def _examples(finding: Finding) -> list[str]:
 
 
 def _symbols(finding: Finding, needs: list[str]) -> list[str]:
-    """Word each symbol once, and each further setting."""
-    sentences: list[str] = []
-    said = {"", *needs}
+    """Word what restricts or defines each symbol, once, and each further setting."""
+    clauses: list[str] = []
     for k, (setting, entries) in enumerate(finding.assumed.items()):
         if k and setting.says:
-            sentences.append(f"It was tested again where {setting.says}.")
-        for clause in (text for entry in entries for text in (entry.needs, entry.says)):
-            if clause not in said:
-                sentences.append(_sentence(clause))
-                said.add(clause)
-    return sentences
+            clauses.append(f"it was tested again where {setting.says}")
+        for entry in entries:
+            clauses += [entry.needs, entry.says]
+    read = finding.reads.entries
+    if any(isinstance(entry, Noise) and not entry.is_gaussian for entry in read):
+        clauses.append("noise is tried with several laws, skewed and symmetric")
+    if any(isinstance(entry, Variable) and not entry.needs for entry in read):
+        clauses.append("every other symbol may take any value")
+    return [_sentence(c) for c in dict.fromkeys(clauses) if c and c not in needs]
 
 
 def refuted(finding: Finding) -> Explanation:

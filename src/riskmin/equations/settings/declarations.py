@@ -112,19 +112,15 @@ class Declarations:
         size: Latex | None = None,
         edges: Sequence[Latex] = (),
     ) -> None:
-        says = "{} is any number" * (not needs)
-        if edges:
-            says = f"{{}} is also tried at ${listed(edges)}$"
         nodes = tuple(map(one, edges))
         if size is not None:
             needs = needs and f"{needs} in each entry"
-            says = f"{{}} has ${size}$ entries"
             domain, given = partial(_repeated, domain), [*given, size]
             nodes = tuple(one(rf"({edge}) \mathbf{{1}}_{{{size}}}") for edge in edges)
         self._add(
             entries.Variable,
             names,
-            says,
+            "",
             needs,
             domain=domain,
             given=tuple(map(one, given)),
@@ -181,14 +177,15 @@ class Declarations:
 
     def vector(self, names: str, size: Latex) -> None:
         """Declare columns."""
-        says, given = f"{{}} is any vector of ${size}$ entries", (one(size),)
-        self._add(entries.Variable, names, says, domain=draws.Matrices, given=given)
+        self._add(
+            entries.Variable, names, "", domain=draws.Matrices, given=(one(size),)
+        )
 
     def simplex(self, names: str, size: Latex) -> None:
         """Declare columns of positive entries that sum to 1."""
-        says = f"{{}} has ${size}$ positive entries that sum to 1"
+        needs = "{} has positive entries that sum to 1"
         fields = {"domain": draws.Simplex, "given": (one(size),), "sums_to_one": True}
-        self._add(entries.Variable, names, says, says, **fields)
+        self._add(entries.Variable, names, "", needs, **fields)
 
     def matrix(
         self,
@@ -207,14 +204,14 @@ class Declarations:
         if rank is not None and kind:
             raise RefusalError("a matrix takes a rank or a kind, not both")
         (domain, needs), given = draws.MATRIX_KINDS[kind], [height, width]
-        says = rf"{{}} is any {kind} ${height} \times {width}$ matrix".replace(
-            "  ", " "
-        )
         if rank is not None:
-            domain, given = draws.OfRank, [*given, rank]
-            says, needs = f"{says} of rank ${rank}$", f"{{}} has rank ${rank}$"
+            domain, given, needs = (
+                draws.OfRank,
+                [*given, rank],
+                f"{{}} has rank ${rank}$",
+            )
         fields = {"domain": domain, "given": tuple(map(one, given))}
-        self._add(entries.Variable, names, says, needs, **fields)
+        self._add(entries.Variable, names, "", needs, **fields)
         self._name_lines(names, rows, columns)
 
     def _name_lines(self, matrix: str, rows: str, columns: str) -> None:
@@ -252,7 +249,7 @@ class Declarations:
             return draws.Drawn(lambda rng: values.from_numpy(function(rng, *actual)))
 
         fields = {"domain": domain, "given": parse_list(given)}
-        self._add(entries.Variable, names, "{} " + says, "{} " + says, **fields)
+        self._add(entries.Variable, names, "", "{} " + says, **fields)
 
     def bind(
         self,

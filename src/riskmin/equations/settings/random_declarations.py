@@ -51,11 +51,10 @@ class RandomDeclarations(Declarations):
         """Declare random variables with these moments: of any law, or Gaussian."""
         moments = f"mean ${mean}$ and standard deviation ${sd}$"
         needs = f"is Gaussian, with {moments}" if gaussian else f"has {moments}"
-        says = "" if gaussian else "{} is tried with several laws, skewed and symmetric"
         self._add(
             entries.Noise,
             names,
-            says,
+            "",
             _subject(size) + needs,
             mean=one(mean),
             sd=one(sd),
