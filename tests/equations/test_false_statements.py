@@ -83,6 +83,7 @@ CASES = {
     "% definition\nu^2 + 1 = u": "unknown",
     "% assumption\n" r"\nabla_w w^\top w = w": FALSE,
     "% assumption\n" r"u := a, \quad u \sim N(0, 1)": "cannot be tested",
+    "% assumption\na = a + 1": FALSE,
     "% uses: main\na + a = 2 a": "not a hypothesis",
     # Neither a traceback nor a hang
     r"\Phi(-10^{10^{9}}) = 1": "too large",

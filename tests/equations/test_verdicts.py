@@ -45,6 +45,12 @@ FALSE = [
     # Only in a narrow range
     r"(a - \pi^2)^2 \ge 1/100",
     r"s^2 e^{-s} \le 0.54",
+    r"e^a \le 1 + a + a^2 \quad \text{for } a < 2",
+    r"\log(1 + a) \ge a - a^2 \quad \text{for } a > -0.7",
+    r"U^2 \ge U / 50",
+    # Only if a conclusion is not taken for a condition
+    r"s^2 > 0 \quad \text{hence} \quad s > 1",
+    r"\|w\|_2 \le \|w\|_1 \\ \|w\|_\infty \ge 7",
     # Only at an edge
     "a^2 > 0",
     "e^a > 1 + a",
@@ -146,6 +152,11 @@ TRUE = [
     r"u^\top v = 0 \implies \|u + v\|^2 = \|u\|^2 + \|v\|^2",
     r"a^2 - 10 a + 21 = 0 \iff a = 3 \text{ or } a = 7",
     r"e^a \ge 3 \iff a \ge \log 3",
+    r"a b > 0 \quad \text{for } a, b > 0",
+    r"a \le b, \; b \le t \implies a \le t",
+    r"u^T S u \le \lambda_{\max}(S), \quad \|u\| = 1",
+    r"\|u + v\|^2 = \|u\|^2 + \|v\|^2, \quad u^T v = 0",
+    r"\max_{w \ne 0} \frac{w^T S w}{w^T w} = \lambda_{\max}(S)",
     # Optima that are flat, distant or tied at an edge
     r"\arg\min_x (x - a)^4 = a",
     r"\arg\max_w e^{-\|w - v\|^2} = v",
@@ -157,6 +168,9 @@ UNDECIDED = [
     r"\mathbb{E}[\max(Z^2, W)] \ge 0",
     r"\int_0^\infty \frac{\sin x}{x} dx = \frac{\pi}{2}",
     r"1 + e^{-1000} > 1",
+    r"\mathbb{E}[\varepsilon^4] < \infty",
+    r"\arg\min_r \max(0, |r| - s) = 7 s",
+    r"\min_w (\|w\|^2 - 0.001 \|w\|^4) = 0",
     r"e^{-1000} = e^{-2000}",
     r"\Pr(Z > 0) < 1/2",
     r"\lim_{x \to \infty} \frac{1}{\log x} = 0",
@@ -180,9 +194,21 @@ def test_what_the_methods_cannot_settle_is_neither_ticked_nor_refuted(latex):
     assert verdict("% false\n" + latex, SETTING) == "cannot tell"
 
 
-def test_a_claim_with_no_value_on_a_whole_range_lacks_a_condition():
-    (fault,) = faults_of(r"(\sqrt{9 - a^2})^2 = 9 - a^2", SETTING)
-    assert "no value" in str(fault)
+@pytest.mark.parametrize(
+    ("latex", "cause"),
+    [
+        (r"(\sqrt{9 - a^2})^2 = 9 - a^2", "no value"),
+        (r"\log \max(a, 0) = \log |a|", "no logarithm"),
+        (
+            r"\sum_{l=0}^\infty a^l = \frac{1}{1 - a} \quad \text{if } |a| \le 1",
+            "diverges",
+        ),
+        (r"\lim_{m \to \infty} (1 - s)^m = 0 \quad \text{if } s \le 2", "not exist"),
+    ],
+)
+def test_a_claim_must_have_a_value_wherever_it_says_that_it_holds(latex, cause):
+    (fault,) = faults_of(latex, SETTING)
+    assert cause in str(fault)
 
 
 @pytest.mark.parametrize(

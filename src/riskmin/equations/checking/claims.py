@@ -1,13 +1,16 @@
 """Split a display into the symbols that it defines and the links that it claims."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 
+from riskmin.equations.checking import messages
 from riskmin.equations.errors import RefusalError
 from riskmin.equations.evaluation import entries, idioms, names
+from riskmin.equations.evaluation.compiler import Compiler
 from riskmin.equations.evaluation.entries import Definition
 from riskmin.equations.evaluation.namespace import Namespace
-from riskmin.equations.syntax.parser import parse_display
+from riskmin.equations.syntax.parser import Statement, parse_display
 from riskmin.equations.syntax.tree import Node
 
 _RESTRICTIONS = {"<", r"\le", ">", r"\ge", r"\ne", r"\in"}
@@ -42,12 +45,15 @@ def claims_of(latex: str, namespace: Namespace, kind: str) -> Claims:
     """Read a display whose mark is of this kind, among these symbols."""
     parsed = parse_display(latex)
     reader = _Reader(namespace, kind, Claims(faults=list(parsed.faults)))
-    for node, is_aside in parsed.statements:
+    for node, lead in reader.with_premises_joined(parsed.statements):
         try:
-            if not reader.restrict(node):
-                reader.read(node, (), may_define=is_aside or kind == "definition")
+            if not (lead and reader.restrict(node)):
+                reader.read(
+                    node, (), may_define=lead == "where" or kind == "definition"
+                )
         except RefusalError as fault:
             reader.claims.faults.append(fault)
+    reader.catch_unmarked_definitions()
     if not parsed.statements and not parsed.faults:
         reader.claims.faults.append(RefusalError("the display is empty: drop it", 0))
     return reader.claims
@@ -71,7 +77,9 @@ class _Reader:
         """Add what a statement defines and claims."""
         parts = node.children
         if node.kind == "guarded":
-            self.read(parts[0], parts[1].items, may_define=may_define)
+            self.read(
+                parts[0], tuple(_distributed(parts[1].items)), may_define=may_define
+            )
         elif node.kind == "both":
             for part in parts:
                 self.read(part, guards, may_define=may_define)
@@ -93,14 +101,14 @@ class _Reader:
 
     def _add(self, link: Link, *, may_define: bool) -> None:
         left, sign, right = link.left, link.sign.text, link.right
-        is_opening = left is link.first and sign in ("=", r"\equiv")
-        may_define = is_opening and (may_define or sign == r"\equiv")
+        is_model = _gives_a_value(link)
+        may_define = is_model and (may_define or sign == r"\equiv")
         if sign == ":=" or (may_define and self._is_new(left)):
             self._define(left, right, link.guards)
         elif sign == "=:":
             self._define(right, left, link.guards)
-        elif self.kind == "assumption" and is_opening and self._is_free(left):
-            return  # a model, such as y = f(x) + ε
+        elif is_model and self.kind == "assumption" and self._is_free(left):
+            return  # such as y = f(x) + ε
         elif left.text == right.text:
             raise RefusalError("the two sides are identical: drop one", link.sign.start)
         else:
@@ -108,6 +116,10 @@ class _Reader:
 
     def _define(self, head: Node, body: Node, guards: tuple[Node, ...]) -> None:
         definition = _definition(head, body)
+        name = names.symbol(definition.head.factors[0])
+        if name.primes and self._known.functions.get(replace(name, primes=0).key):
+            message = "a derivative follows from its function: write = and not :="
+            raise RefusalError(message, head.start)
         if any(definition.head.text == d.head.text for d in self.claims.definitions):
             message = f"{head.text} is defined twice here: write = the second time"
             raise RefusalError(message, head.start)
@@ -128,9 +140,25 @@ class _Reader:
         symbol = names.as_symbol(name)
         return symbol if symbol and (symbol.is_squared or not symbol.scripts) else None
 
+    @property
+    def _known(self) -> Namespace:
+        return Namespace([*self.namespace.entries, *self.claims.definitions])
+
     def _is_new(self, node: Node) -> bool:
-        known = Namespace([*self.namespace.entries, *self.claims.definitions])
-        return bool((symbol := self._name_in(node)) and not known.knows(symbol))
+        """Tell whether this is a name to which nothing gives a meaning."""
+        if not (symbol := self._name_in(node)):
+            return False
+        compiler = Compiler(self._known)
+        try:
+            compiler.compile(compiler.read(node))
+        except names.UnknownSymbolError as unknown:
+            return names.symbol(unknown.node).base in (
+                symbol.base,
+                node.factors[0].atom.text,
+            )
+        except RefusalError:
+            return not compiler.namespace.knows(symbol)
+        return False
 
     def _is_free(self, node: Node) -> bool:
         """Tell whether a model may say what this is: nothing has fixed it already."""
@@ -141,24 +169,84 @@ class _Reader:
             entry, entries.Variable | entries.Random
         )
 
-    def restrict(self, node: Node) -> bool:
-        """Read a closing ``|r| < 1`` as the last claim's condition, if it is one.
+    def catch_unmarked_definitions(self) -> None:
+        """Refuse "new symbol = …", but define it, so that what follows is checked."""
+        for link in list(self.claims.links):
+            if _gives_a_value(link) and not link.guards and self._is_new(link.left):
+                fix = "write := to define it, or declare it in the setting"
+                message = f"{messages.tidy(link.left.text)} is unknown: {fix}"
+                self.claims.faults.append(RefusalError(message, link.left.start))
+                self.claims.definitions.append(_definition(link.left, link.right))
+                self.claims.links.remove(link)
 
-        It is if it bounds declared symbols of that claim, and computes nothing.
+    def _restricted(self, node: Node) -> set[str]:
+        """Name the symbols that a statement such as |r| < 1 or uᵀv = 0 only restricts.
+
+        Nobody would claim that of all values. Any other statement gives no names.
         """
-        node = node.items[0] if node.kind == "group" and len(node.items) == 1 else node
-        links = self.claims.links
-        if not links or not node.signs or not set(node.signs) <= _RESTRICTIONS:
-            return False
         sides = node.children[:1] if node.signs == [r"\in"] else node.children[::2]
-        cores = [s.atom.items[0] if s.atom.kind == "fence" else s for s in sides]
-        symbols = {c.text for c in cores if any(n.kind == "NAME" for n in c.walk())}
-        if not symbols or not all(
-            isinstance(self.namespace.values.get(text), _FREE) for text in symbols
-        ):
-            return False
+        named = [side for side in sides if names.loose(side)]
+        is_bound = set(node.signs) <= _RESTRICTIONS or (
+            node.signs == ["="] and len(named) == 1
+        )
+        if not node.signs or not is_bound:
+            return set()
+        symbols = set()
+        for side in named:
+            factors = idioms.standardised(side, self.namespace, frozenset()).factors
+            if len(factors) > 1 and len(named) > 1:
+                return set()
+            for factor in factors:
+                if factor.atom.kind == "fence":
+                    factor = factor.atom.items[0]
+                symbols.add(factor.text.removesuffix(r" ^ { \top }"))
+        are_free = (isinstance(self.namespace.values.get(s), _FREE) for s in symbols)
+        return symbols if all(are_free) else set()
+
+    def with_premises_joined(self, statements: Sequence[Statement]) -> list[Statement]:
+        r"""Read ``a > 0, b > 0 \implies ab > 0`` as one statement."""
+        joined: list[Statement] = []
+        for node, lead in statements:
+            while (
+                node.kind == "logic"
+                and lead == ","
+                and joined
+                and self._restricted(joined[-1].node)
+            ):
+                earlier, lead = joined.pop()
+                premise = Node.of(
+                    "both", [earlier, node.beside("AND", r"\land"), node.parts[0]]
+                )
+                node = Node.of("logic", [premise, *node.parts[1:]])
+            joined.append(Statement(node, lead))
+        return joined
+
+    def restrict(self, node: Node) -> bool:
+        """Make a closing restriction the condition of the claim that it is about."""
+        node = node.items[0] if node.kind == "group" and len(node.items) == 1 else node
+        links, symbols = self.claims.links, self._restricted(node)
         last = [link for link in links if link.first is links[-1].first]
         used = {n.text for k in last for side in (k.left, k.right) for n in side.walk()}
-        if symbols <= used:
-            links[-len(last) :] = [replace(k, guards=(*k.guards, node)) for k in last]
-        return symbols <= used
+        if not symbols or not symbols <= used:
+            return False
+        links[-len(last) :] = [replace(k, guards=(*k.guards, node)) for k in last]
+        return True
+
+
+def _gives_a_value(link: Link) -> bool:
+    """Tell whether a link opens its chain with "left = something else"."""
+    is_opening = link.left is link.first and link.sign.text in ("=", r"\equiv")
+    return is_opening and all(part.text != link.left.text for part in link.right.walk())
+
+
+def _distributed(guards: Sequence[Node]) -> Iterator[Node]:
+    """Read "a, b > 0" as two conditions. "For all x" alone is none."""
+    waiting: list[Node] = []
+    for guard in guards:
+        if names.as_symbol(guard):
+            waiting.append(guard)
+            continue
+        if len(guard.signs) == 1 and names.as_symbol(guard.children[0]):
+            yield from (Node.of("chain", [name, *guard.parts[1:]]) for name in waiting)
+        waiting = []
+        yield guard

@@ -5,7 +5,12 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 from riskmin.equations.checking.claims import Link
-from riskmin.equations.errors import MismatchError, RefusalError, SingularError
+from riskmin.equations.errors import (
+    MismatchError,
+    RefusalError,
+    SingularError,
+    UndecidedError,
+)
 from riskmin.equations.evaluation import (
     conditions,
     entries,
@@ -90,6 +95,9 @@ def compare(compiler: Compiler, link: Link, varying: str) -> Comparison:
         return by(_LOGIC.get(sign, lambda a, b: a or b), *sides)
     left = compiler.side(link.left).run
     right = compiler.side(conditions.operand(sign, link.right)).run
+    noises = (e for e in reads.entries if isinstance(e, entries.Noise))
+    if link.right.text == r"\infty" and not all(noise.is_gaussian for noise in noises):
+        raise UndecidedError("the laws that stand in for any noise are all bounded")
     if sign == r"\approx":
         reads.traits.add(Trait.ROUNDED)
         margin = _half_of_last_digit(link)
@@ -128,12 +136,14 @@ def by(test: Callable[[Value, Value], bool], left: Run, right: Run) -> Compariso
 
 
 def _half_of_last_digit(link: Link) -> Value:
-    decimal = re.fullmatch(r"(?:- )?\d+(?:\.(\d+))?", link.right.text)
+    power = r"(?: \\(?:cdot|times) 10 \^ \{ ((?:- )?\d+) \})?"
+    decimal = re.fullmatch(r"(?:- )?\d+(?:\.(\d+))?" + power, link.right.text)
     if not decimal:
         fix = r"write a limit, a bound, or “% not checked, because …”"
         message = rf"\approx is tested only before a plain decimal: {fix}"
         raise RefusalError(message, link.right.start)
-    return mp.mpf(10) ** -len(decimal[1] or "") / 2
+    exponent = int((decimal[2] or "0").replace(" ", "")) - len(decimal[1] or "")
+    return mp.mpf(10) ** exponent / 2
 
 
 def _arguments_of_first_call(compiler: Compiler, side: Node) -> frozenset[str]:

@@ -114,7 +114,7 @@ class _Teller:
         return by_value
 
     def _shown(self, value: Value) -> str:
-        return messages.show(value, latex=self.latex, zero=values.small(0.75))
+        return messages.show(value, latex=self.latex, zero=values.small(values.NOISE))
 
     def _values(self, entry: Entry, varied: set[str]) -> Iterator[str]:
         """Yield "a = 1", if the entry has one value here, or one for each index."""

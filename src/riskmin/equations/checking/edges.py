@@ -1,6 +1,7 @@
 """Instances that no draw would hit: zeros, ties, bounds and close calls."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from decimal import Decimal
 from functools import cache, partial
 from itertools import count, islice, product, zip_longest
 from typing import TypeAlias
@@ -47,11 +48,11 @@ def corners(instances: Instances, inputs: Sequence[Input]) -> Iterator[Instance]
 
 
 def special(
-    instances: Instances, inputs: Sequence[Input], literals: Iterable[str]
+    instances: Instances, inputs: Sequence[Input], literals: Iterable[Decimal]
 ) -> Iterator[Instance]:
     """Yield instances with special values, the claim's own numbers among them."""
     with mp.workdps(values.INPUT_DIGITS):
-        named = [mp.mpf(text) for text in literals if float(text)]
+        named = [mp.mpf(str(number)) for number in literals if number]
         usual = [*map(mp.mpf, _USUAL), *(y for x in named for y in (x, -x, 1 / x))]
     numbers = list(dict.fromkeys(usual))
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from decimal import Decimal
 from enum import StrEnum
 from itertools import chain, islice, zip_longest
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from riskmin.equations.checking import counterexamples, edges, verdicts
+from riskmin.equations.checking.claims import Link
 from riskmin.equations.checking.comparison import UP_TO_A_CONSTANT, Outcome
 from riskmin.equations.checking.instances import Instances
 from riskmin.equations.checking.trials import Case, Trial
@@ -84,6 +86,7 @@ class _Examination:
     # Why instances were passed over, and those reasons that forbid a tick.
     skipped: list[FaultError] = field(default_factory=list)
     doubts: list[FaultError] = field(default_factory=list)
+    has_plain_gaps: bool = False
 
     def run(self) -> Counter[Kind]:
         trial, instances = self.trial, self.instances
@@ -92,12 +95,15 @@ class _Examination:
             self._try(instances.get(0), Kind.PLAIN)
         else:
             self._try_many()
-        if self.doubts or (self.skipped and not self.held):
+        is_unproven = not self.held or (
+            self.has_plain_gaps and not self.counts[Kind.PLAIN]
+        )
+        if self.doubts or (self.skipped and is_unproven):
             raise [*self.doubts, *self.skipped][0]
-        lefts = {outcome.left is True for _, outcome in self.held}
-        if not self.held or (
-            is_drawn and not _MUST_MEET.get(trial.sign, lefts) <= lefts
-        ):
+        untried = _MUST_MEET.get(trial.sign, set()) - {
+            o.left is True for _, o in self.held
+        }
+        if not self.held or (is_drawn and untried):
             fix = "add edges that meet its conditions, or move bounds"
             raise MismatchError(f"no instance puts this to the test: {fix}")
         if all(outcome.idle for _, outcome in self.held):
@@ -109,13 +115,15 @@ class _Examination:
         trial, instances, reads = self.trial, self.instances, self.trial.reads
         effort = _INEQUALITY
         if trial.sign in _EQUALITIES:
-            effort = _PIECEWISE if self._has_pieces or reads.branches else _SMOOTH
-        parts = (trial.link.left, trial.link.right, *trial.link.guards)
-        literals = [n.text for part in parts for n in part.walk() if n.kind == "NUMBER"]
+            free = map(trial.compiler.namespace.values.get, reads.free)
+            has_pieces = Trait.PIECEWISE in reads.traits or reads.branches
+            effort = _PIECEWISE if has_pieces or self._is_discrete(free) else _SMOOTH
         sources = {
             Kind.PLAIN: instances.plain(),
             Kind.WIDE: chain(edges.corners(instances, trial.inputs), instances.wide()),
-            Kind.EDGE: edges.special(instances, trial.inputs, literals),
+            Kind.EDGE: edges.special(
+                instances, trial.inputs, _numbers_named(trial.link)
+            ),
         }
         # The first few of each kind come first, whatever they cost.
         for (kind, source), least in zip(sources.items(), effort.least, strict=True):
@@ -140,25 +148,26 @@ class _Examination:
     def _spent(self) -> int:
         return meter.work - self.start
 
-    @property
-    def _has_pieces(self) -> bool:
-        """Whether the link has kinks, or reads a variable that has few values."""
-        reads, known = self.trial.reads, self.trial.compiler.namespace.values
-        return Trait.PIECEWISE in reads.traits or any(
+    @staticmethod
+    def _is_discrete(read: Iterable[entries.Entry | None]) -> bool:
+        """Tell whether some variable has few values, so that ties come by chance."""
+        return any(
             (isinstance(entry, entries.Variable) and entry.is_discrete)
             or (isinstance(entry, entries.Random) and entry.has_few_values)
-            for entry in map(known.get, reads.free)
+            for entry in read
         )
 
     def _each(
         self, source: Iterable[Instance], kind: Kind, wanted: int, effort: Effort
     ) -> Iterator[None]:
         """Try instances until enough have been of use, pausing after each."""
-        for instance in source:
+        for k, instance in enumerate(source, start=1):
             self._try(instance, kind)
             # Once the work is spent, instances that had no verdict count too.
             failed = len(self.skipped) + len(self.doubts)
             if self.counts[kind] + failed * (self._spent > 2 * effort.work) >= wanted:
+                return
+            if self._spent > _MOST_WORK // 4 and k >= wanted:  # few meet the conditions
                 return
             yield
 
@@ -185,15 +194,16 @@ class _Examination:
     def _weigh(self, fault: FaultError, case: Case, kind: Kind) -> None:
         """Decide what it means that a case had no verdict.
 
-        At an edge, a claim that has no value claims nothing. But one that has none for
-        a whole range of values lacks a condition. And the checker's methods may give up
-        on an extreme instance, but not on a plain one.
+        Where a formula is singular, it claims nothing. But one that has no value on a
+        whole range, or just where its own condition says that it holds, is at fault.
+        And a method may give up on an extreme instance, but not on a plain one.
         """
         is_plain = kind is Kind.PLAIN and not case.move
         if isinstance(fault, SingularError):
-            is_doubt = is_plain and not self._has_pieces
+            is_doubt = is_plain and not self._is_discrete(self.trial.reads.entries)
         elif isinstance(fault, UndefinedError):
-            is_doubt = kind is not Kind.EDGE and not case.move
+            is_at_edge = kind is Kind.EDGE or bool(case.move)
+            is_doubt = not is_at_edge or bool(self.trial.link.guards)
         elif isinstance(fault, TooCloseError):
             is_doubt = kind in (Kind.PLAIN, Kind.EDGE)
         else:
@@ -202,6 +212,7 @@ class _Examination:
             raise fault
         if is_doubt and not self.doubts:
             fault.add_note(counterexamples.as_text(self.trial, case))
+        self.has_plain_gaps |= is_plain
         (self.doubts if is_doubt else self.skipped).append(fault)
 
     def _seek(self, deadline: int) -> None:
@@ -222,6 +233,15 @@ class _Examination:
                     self.counts[Kind.SOUGHT] += 1
                     if (slack := _slack(self.trial.sign, outcome)) and slack < least:
                         least, case = slack, moved
+
+
+def _numbers_named(link: Link) -> Iterator[Decimal]:
+    """Yield the numbers in a link, and those just either side of its conditions'."""
+    for part in (*link.guards, link.left, link.right):
+        for number in (Decimal(n.text) for n in part.walk() if n.kind == "NUMBER"):
+            yield number
+            if part.is_condition:
+                yield from (number * Decimal(near) for near in ("0.99", "1.01"))
 
 
 def _slack(sign: str, outcome: Outcome) -> tuple[Value, Value] | None:

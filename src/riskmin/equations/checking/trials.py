@@ -12,7 +12,7 @@ from riskmin.equations.checking.claims import Link
 from riskmin.equations.checking.comparison import Comparison, Outcome
 from riskmin.equations.checking.instances import Input, inputs_of
 from riskmin.equations.errors import RefusalError, TooLargeError
-from riskmin.equations.evaluation import conditions, entries, names, relations
+from riskmin.equations.evaluation import conditions, entries, relations
 from riskmin.equations.evaluation.compiler import Compiler
 from riskmin.equations.evaluation.meter import meter
 from riskmin.equations.evaluation.namespace import Namespace
@@ -65,7 +65,7 @@ class Trial:
         """Compile a link in a namespace."""
         compiler = Compiler(namespace)
         link = comparison.standardised(compiler, link)
-        guards = [guard for guard in link.guards if not names.as_symbol(guard)]
+        guards = list(link.guards)
         ranges = dict(_ranges(compiler, guards))
         compiler.bound = frozenset(ranges)
         trial = Trial(link, compiler, comparison.compare(compiler, link, varying))

@@ -105,15 +105,42 @@ def _evaluated_at(compiler: Compiler, factors: Factors, bar: Node) -> Run:
 @operator("NUMBER", "group", "braces", "root", "cases", "matrix", "set")
 def _atom(compiler: Compiler, node: Node, rest: Factors) -> tuple[Run, Factors]:
     lower, upper = node.script("sub"), node.script("sup")
-    if lower and upper and node.atom.text.startswith("[") and "=" in lower.text:
-        return _between_limits(compiler, only_item(node.atom), lower, upper), rest
+    if node.atom.text.startswith("["):
+        items, is_transposed = node.atom.items, upper and upper.text == r"^ { \top }"
+        if len(items) > 1 and is_transposed:  # [a, b]ᵀ is a column, written in a line
+            return mapped(values.stack, ellipses.members(compiler, items)), rest
+        if lower and upper and _are_limits(compiler, lower):
+            return _between_limits(compiler, only_item(node.atom), lower, upper), rest
     return with_scripts(
         compiler, compiler.compile(_unbraced(node.atom)), node.scripts
     ), rest
 
 
+def _are_limits(compiler: Compiler, lower: Node) -> bool:
+    """Tell the limits of [F(x)]_a^b from the entry and the power of [Xw]_i^2."""
+    slots = names.subscripts(lower)
+    return not any(compiler.is_index(slot.text) or slot.text == "+" for slot in slots)
+
+
+def _variable(compiler: Compiler, body: Node, *limits: Node) -> str:
+    """Name the variable that limits leave out: the only one, or the only undeclared."""
+    in_limits = {"e", r"\pi", *(part.text for limit in limits for part in limit.walk())}
+    found = names.loose(body) - in_limits
+    found = found if len(found) == 1 else found - compiler.namespace.values.keys()
+    if len(found) != 1:
+        raise RefusalError(
+            "name the variable in the lower limit: x = a", limits[0].start
+        )
+    return found.pop()
+
+
 def _between_limits(compiler: Compiler, body: Node, lower: Node, upper: Node) -> Run:
-    (key, start), end = _point(only_item(lower)), only_item(upper)
+    start, end = only_item(lower), only_item(upper)
+    key, start = (
+        _point(start)
+        if start.signs
+        else (_variable(compiler, body, lower, upper), start)
+    )
     low = compiler.compile(start)
     high = compiler.compile(end.children[-1] if end.kind == "chain" else end)
     run = compiler.term(body, key).run
@@ -140,7 +167,13 @@ def _braces(compiler: Compiler, node: Node) -> Run:
 @rule("root")
 def _root(compiler: Compiler, node: Node) -> Run:
     *order, radicand = map(compiler.compile, node.children)
-    return mapped(lambda x, n=2: power(x, 1 / mp.mpf(n)), radicand, *order)
+    return mapped(_nth_root, radicand, *order)
+
+
+def _nth_root(radicand: Value, order: Value = 2) -> Value:
+    if order % 2 == 1 and values.is_number(radicand) and radicand < 0:
+        return -_nth_root(-radicand, order)
+    return power(radicand, 1 / mp.mpf(order))
 
 
 @rule("group")

@@ -134,7 +134,7 @@ def _by_formula(compiler: Compiler, entry: entries.Law, key: str) -> Average:
 
         if not (powers := polynomials.coefficients(function, scope.instance)):
             return total(function, scope)
-        negligible = values.small(0.8) * max(map(matrices.largest, powers))
+        negligible = values.small(values.NOISE) * max(map(matrices.largest, powers))
         terms = (
             values.multiply(moment(k, scope), coefficient)
             for k, coefficient in enumerate(powers)

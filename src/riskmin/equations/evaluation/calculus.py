@@ -17,7 +17,7 @@ from riskmin.equations.evaluation.scripts import constant, mapped, only_item
 from riskmin.equations.evaluation.values import Interval, Value, mp
 from riskmin.equations.syntax.tree import Node
 
-_SIDES = {r"\to": [1, -1], r"\downarrow": [1], r"\uparrow": [-1]}
+_SIDES = {r"\to": [1, -1], r"\downarrow": [1], r"\uparrow": [-1], "+": [1], "-": [-1]}
 
 
 def kinks_of(compiler: Compiler, key: str) -> list[Run]:
@@ -66,9 +66,17 @@ def _range(compiler: Compiler, sign: Node, key: str) -> Run:
     if sub:
         return compiler.compile(conditions.as_set(only_item(sub)))
     compiler.integrated.add(key)
+    return _declared_range(compiler, key)
+
+
+def _declared_range(compiler: Compiler, key: str) -> Run:
+    """Compile the interval of a positive number, a probability or a density."""
     entry = compiler.namespace.values.get(key)
-    if isinstance(entry, entries.Variable | entries.Law) and entry.support:
-        return compiler.compile(conditions.as_set(entry.support))
+    support = (
+        entry.support if isinstance(entry, entries.Variable | entries.Law) else None
+    )
+    if support and support.kind == "group":
+        return compiler.compile(conditions.as_set(support))
     return constant(Interval(-mp.inf, mp.inf))
 
 
@@ -79,18 +87,10 @@ def _limit(compiler: Compiler, node: Node, rest: Factors) -> tuple[Run, Factors]
     if len(parts) != 3 or parts[1].text not in _SIDES:
         raise RefusalError(r"write a limit as \lim_{h \to 0}", node.start)
     key, goal = names.variable(parts[0]).key, parts[2]
-    entry = compiler.namespace.values.get(key)
-    support = (
-        entry.support.text
-        if isinstance(entry, entries.Variable) and entry.support
-        else ""
-    )
-    is_at_lower_end = support.startswith(("( 0 ,", "[ 0 ,")) and goal.text == "0"
-    sides = [1] if is_at_lower_end else _SIDES[parts[1].text]
-    if support == "[ 0 , 1 ]" and goal.text == "1":
-        sides = [-1]
-    if goal.text.endswith(("^ { + }", "^ { - }")):
-        sides, goal = [1 if goal.text[-3] == "+" else -1], goal.atom
+    entry, sides = compiler.namespace.values.get(key), _SIDES[parts[1].text]
+    if (sup := goal.script("sup")) and only_item(sup).text in _SIDES:
+        sides, goal = _SIDES[only_item(sup).text], goal.atom
+    support = _declared_range(compiler, key)
     target = compiler.compile(goal)
     body, reads = compiler.operand(rest, node, key)
     if key not in reads.free:
@@ -104,12 +104,13 @@ def _limit(compiler: Compiler, node: Node, rest: Factors) -> tuple[Run, Factors]
     )
 
     def run(scope: Scope) -> Value:
-        at = values.number(target(scope))
+        at, ends = values.number(target(scope)), support(scope)
+        inward = [1] if at == ends.low else [-1] if at == ends.high else sides
         first, *other = (
             numerics.limit(
                 lambda x: body(scope.bind({key: x})), at, side, is_whole=is_whole
             )
-            for side in (sides if mp.isfinite(at) else [1])
+            for side in (inward if mp.isfinite(at) else [1])
         )
         if other and not relations.equal(first, other[0], relations.EXACT_TOLERANCE):
             raise UndefinedError("the limits from the two sides differ: write 0^+")

@@ -21,7 +21,7 @@ def tolerance(reads: Reads, *, is_sharp: bool = False) -> Value:
     if Trait.FLOAT in reads.traits:
         return relations.FLOAT_TOLERANCE
     is_sharp &= Trait.APPROXIMATE not in reads.traits
-    return values.small(7 / 9 if is_sharp else 5 / 9)
+    return values.small(values.NOISE if is_sharp else 25 / values.DIGITS)
 
 
 def as_set(node: Node) -> Node:

@@ -7,6 +7,7 @@ from riskmin.equations.evaluation import (
     elementary,
     entries,
     idioms,
+    matrices,
     named_functions,
     names,
     sums,
@@ -47,7 +48,7 @@ def builtin(
         return with_scripts(compiler, run, rest[0].scripts), rest[1:]
     name, sup = idioms.plain(symbol.key), node.script("sup")
     if name == "e" and sup and len(node.scripts) == 1:
-        exponent = compiler.compile(only_item(sup))
+        exponent = mapped(matrices.not_square, compiler.compile(only_item(sup)))
         return mapped(lambda z: values.entrywise(elementary.exp, z), exponent), rest
     if name == r"\mathbb{R}" and sup:
         factors = only_item(sup).factors

@@ -98,7 +98,7 @@ def domain(compiler: Compiler, item: Node) -> Run:
         is_simplex = isinstance(entry, entries.Variable) and entry.sums_to_one
         return constant(Interval(mp.zero, mp.one) if is_simplex else _EVERYWHERE)
     signs, last = item.signs, item.children[-1]
-    if signs == [r"\in"] and last.text.startswith(r"\mathbb{R} ^"):
+    if signs == [r"\ne"] or last.text.startswith(r"\mathbb{R} ^"):
         return constant(_EVERYWHERE)
     if signs == [r"\in"] and (last.kind == "group" or last.text == r"\mathbb{R}"):
         return compiler.compile(conditions.as_set(last))

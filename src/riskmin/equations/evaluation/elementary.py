@@ -45,12 +45,12 @@ def log(x: Value) -> Value:
 
 def sign(x: Value) -> Value:
     """Return −1, 0 or 1. A rounding error counts as 0."""
-    return mp.sign(mp.chop(x, values.small(7 / 9)))
+    return mp.sign(mp.chop(x, values.small(values.NOISE)))
 
 
 def floor(x: Value) -> Value:
     """Round down. A rounding error below a whole number does not count."""
-    return mp.floor(values.moderate(x) + values.small(7 / 9))
+    return mp.floor(values.moderate(x) + values.small(values.NOISE))
 
 
 def require_moderate_exponent(exponent: Value) -> None:

@@ -4,7 +4,7 @@ from functools import reduce
 
 import numpy as np
 
-from riskmin.equations.errors import RefusalError, SingularError, UndecidedError
+from riskmin.equations.errors import RefusalError, UndecidedError
 from riskmin.equations.evaluation import domains, ellipses, names, relations, values
 from riskmin.equations.evaluation.compiler import Compiler, Factors, operator, rule
 from riskmin.equations.evaluation.functions import BRACKETS
@@ -78,7 +78,7 @@ def _optimiser(compiler: Compiler, node: Node, rest: Factors) -> tuple[Run, Fact
         if not all(
             relations.equal(point, p, relations.FLOAT_TOLERANCE) for p in others
         ):
-            raise SingularError(r"several points tie for the optimum: write \in")
+            raise UndecidedError(r"several points tie for the optimum: write \in")
         if not search.allows(scope, point, relations.EXACT_TOLERANCE):
             raise UndecidedError("the optimum seems not to be attained")
         return search.as_written(point)

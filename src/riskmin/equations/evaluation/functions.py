@@ -84,6 +84,8 @@ def _function(compiler: Compiler, node: Node, rest: Factors) -> tuple[Run, Facto
         compiler.reads.traits.add(Trait.PIECEWISE)
     if name == r"\operatorname{sign}":
         argument = _as_switches(argument)
+    if name in (r"\exp", r"\log"):
+        argument = mapped(matrices.not_square, argument)
     function = _OF_WHOLE.get(name) or partial(values.entrywise, _OF_ENTRIES[name])
     run = mapped(function, argument)
     if sub := node.script("sub"):

@@ -44,7 +44,9 @@ def expectation(function: Map, size: int, instance: Instance) -> Value:
         smooth = unwatched(function, instance)
         terms = (values.multiply(w, smooth(z)) for z, w in _rule(size, level, mp.prec))
         return reduce(values.add, terms)
-    axis = _only_axis(function, origin, others, instance) if size > 1 else origin**0
+    axis = values.as_array(mp.one)
+    if size > 1:
+        axis = _only_axis(function, origin, others, instance)
     scale = 1 / mp.sqrt(2 * mp.pi)
 
     def weighted(t: Value) -> Value:
@@ -102,7 +104,9 @@ def _only_axis(
             axis = slope / matrices.norm(slope, 2)
             for z in (other * scale for other in others for scale in (1, 4)):
                 pairs = zip(signals(z), signals(axis @ (axis.T @ z)), strict=True)
-                if not all(relations.equal(*p, values.small(0.7), 0) for p in pairs):
+                if not all(
+                    relations.equal(*p, values.small(values.GOOD), 0) for p in pairs
+                ):
                     raise UndecidedError(_OUT_OF_REACH)
     except NO_VALUE:
         raise UndecidedError(_OUT_OF_REACH) from None

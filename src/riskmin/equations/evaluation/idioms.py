@@ -26,26 +26,15 @@ _SPELLINGS = {
     r"\operatorname{erf}": "erf",
     r"\operatorname{median}": "median med",
     r"\log": "log ln",
-    **{
-        "\\" + name: name
-        for name in ["exp", "det", "sin", "cos", "tan", "sinh", "cosh", "tanh"]
-    },
+    **{f"\\{name}": name for name in ("exp", "det", "sin", "cos", "tan", "tanh")},
 }
 _OPERATORS = {word: op for op, words in _SPELLINGS.items() for word in words.split()}
 # These stay words, to which ``constants`` or the comparison gives a meaning.
 _WORDS = "softmax logsumexp sigmoid logit softplus ReLU relu abs Corr corr KL const"
+_ALSO_IDIOMS = ("E", "P", "T")
 _ONES = ("1", "I", r"\mathbb{I}", r"\mathbb{1}", r"\chi")
 _FONT = re.compile(r"\\(?:mathbf|boldsymbol|vec|mathsf|text)\{(\\?[a-zA-Z]+|\d)\}")
-_BIG_OPERATORS = [
-    r"\sum",
-    r"\int",
-    r"\lim",
-    r"\nabla",
-    r"\min",
-    r"\max",
-    r"\arg\min",
-    r"\arg\max",
-]
+_BIG_OPERATORS = (r"\sum", r"\int", r"\lim", r"\nabla", r"\min", r"\max")
 _DIFFERENTIAL = r"\mathrm{d}"
 
 
@@ -64,7 +53,7 @@ def _bound_names(node: Node) -> Iterator[str]:
     for part in node.walk():
         if part.atom.kind == "OPERATOR" and (sub := part.script("sub")):
             firsts = (item.children[0] for item in sub.items if item.signs)
-            yield from (first.text for first in firsts if first.text in "EPT")
+            yield from (first.text for first in firsts if first.text in _ALSO_IDIOMS)
 
 
 def _with_signed_operands(node: Node) -> Node:
@@ -72,7 +61,9 @@ def _with_signed_operands(node: Node) -> Node:
     parts = list(node.parts)
     for k in reversed(range(1, len(parts) - 1)):
         last = parts[k - 1].factors[-1]
-        is_waiting = last.atom.kind == "OPERATOR" and last.atom.text in _BIG_OPERATORS
+        is_waiting = last.atom.kind == "OPERATOR" and last.atom.text.endswith(
+            _BIG_OPERATORS
+        )
         if is_waiting and parts[k].text == "-":
             factors = (
                 *parts[k - 1].factors,

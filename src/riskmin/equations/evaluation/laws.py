@@ -182,7 +182,8 @@ def _possible_values(
         return lambda scope: [[v for v, chance in law if chance] for law in each(scope)]
 
     def steps(scope: Scope) -> list[Value]:
-        return [mp.mpf(k) / 8 * 10**scope.instance.reach for k in range(-23, 24, 2)]
+        scales = [mp.mpf(10) ** (sign * scope.instance.reach) for sign in (1, -1)]
+        return [k * scale / 8 for k in range(-23, 24, 2) for scale in scales]
 
     if isinstance(entry, entries.Noise):
         pairs = moments(compiler, entry)
@@ -195,7 +196,14 @@ def _possible_values(
         if isinstance(ends, values.Onwards):
             return [[ends.start + mp.floor(abs(z) * 2) for z in steps(scope)]]
         if mp.isfinite(ends.high - ends.low):
-            return [mp.linspace(ends.low, ends.high, 41)[1:-1]]
+            step = (ends.high - ends.low) / 10 ** (2 * scope.instance.reach) / 41
+            return [
+                [
+                    x
+                    for k in range(1, 41)
+                    for x in (ends.low + k * step, ends.high - k * step)
+                ]
+            ]
         origin = next((x for x in (ends.low, ends.high) if mp.isfinite(x)), 0)
         return [[origin + z for z in steps(scope) if ends.low < origin + z < ends.high]]
 

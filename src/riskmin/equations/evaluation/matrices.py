@@ -35,6 +35,19 @@ def square(value: Value) -> Value:
     return array
 
 
+def is_square(value: Value) -> bool:
+    """Tell whether ``value`` is a square matrix."""
+    return values.is_array(value) and value.shape[0] == value.shape[1] > 1
+
+
+def not_square(value: Value) -> Value:
+    """Return the argument of exp or log, which a square matrix has of its own too."""
+    if is_square(value):
+        fix = "write it for one entry, or by the eigenvalues"
+        raise RefusalError(f"exp and log of a square matrix have two readings: {fix}")
+    return value
+
+
 def largest(value: Value) -> Value:
     """Return the largest absolute entry."""
     return max(map(abs, values.as_array(value).flat), default=mp.zero)
@@ -72,7 +85,7 @@ def determinant(value: Value) -> Value:
 def eigen(value: Value) -> tuple[list[Value], Value]:
     """Return a symmetric matrix's eigenvalues, rising, and eigenvectors, as columns."""
     array = square(value)
-    if largest(array - array.T) > 1e-9 * largest(array) + values.small(0.7):
+    if largest(array - array.T) > 1e-9 * largest(array) + values.small(values.GOOD):
         raise UndefinedError("the matrix is not symmetric")
     meter.spend(_ITERATION * len(array) ** 3)
     eigenvalues, vectors = mp.eigsy(_to_mpmath(array))
@@ -83,7 +96,7 @@ def svd(value: Value) -> tuple[Value, list[Value], Value]:
     """Return U, the singular values that are not zero, and a square V."""
     meter.spend(_ITERATION * max(values.as_array(value).shape) ** 3)
     left, singular, right = mp.svd_r(_to_mpmath(value), full_matrices=True)
-    negligible = max(singular[0], 1) * values.small(7 / 9)
+    negligible = max(singular[0], 1) * values.small(values.NOISE)
     kept = [s for s in singular if s > negligible]
     return _from_mpmath(left)[:, : len(kept)], kept, _from_mpmath(right).T
 
@@ -106,7 +119,7 @@ def power(base: Value, exponent: Value) -> Value:
     elementary.require_moderate_exponent(exponent)
     if not mp.isint(exponent):
         eigenvalues, vectors = eigen(base)
-        rounding = values.small(7 / 9) * largest(base)
+        rounding = values.small(values.NOISE) * largest(base)
         powers = np.array([mp.chop(e, rounding) ** exponent for e in eigenvalues])
         return values.multiply(vectors * powers, vectors.T)
     base = inverse(base) if exponent < 0 else square(base)

@@ -9,6 +9,7 @@ from riskmin.equations.errors import (
     SingularError,
     TooLargeError,
     UndecidedError,
+    UndefinedError,
 )
 from riskmin.equations.evaluation import relations, values
 from riskmin.equations.evaluation.meter import meter
@@ -65,7 +66,7 @@ def subdifferential(function: Map, point: Value, position: int = 0) -> Interval:
 
 def limit(function: Map, target: Value, side: int, *, is_whole: bool) -> Value:
     """Approach the target from above (side 1) or below (−1), in lengthening strides."""
-    digits, allowed = mp.dps, values.small(0.65)
+    digits, allowed = mp.dps, values.small(values.GOOD)
     found: list[Value] = []
     for stride in (digits * 2**k // 3 for k in range(1, 6)):
         with mp.workdps(digits + 3 * stride), meter.far_afield():
@@ -88,4 +89,8 @@ def limit(function: Map, target: Value, side: int, *, is_whole: bool) -> Value:
     is_gaining = all(a * b > 0 and abs(b) > 1.5 * abs(a) for a, b in pairwise(steps))
     if steps and is_gaining and abs(found[-1]) > 1.5 * abs(found[0]) > 1.5:
         return mp.sign(found[-1]) * mp.inf
+    if len(steps) > 2 and all(
+        a * b < 0 and 2 * abs(b) > abs(a) for a, b in pairwise(steps)
+    ):
+        raise UndefinedError("a limit does not exist")
     raise UndecidedError("a limit does not exist, or is approached too slowly")

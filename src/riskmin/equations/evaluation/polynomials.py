@@ -30,7 +30,7 @@ def coefficients(function: Map, instance: Instance) -> list[Value] | None:
         for point, difference in zip(points, differences, strict=True):
             miss = values.subtract(miss, values.multiply(basis, difference))
             basis *= x - point
-        if points and matrices.largest(miss) <= values.small(0.8) * size:
+        if points and matrices.largest(miss) <= values.small(values.NOISE) * size:
             foretold += 1
             if foretold == _CONFIRMATIONS:
                 return _in_powers(points, differences)

@@ -7,6 +7,7 @@ rule converges at once, even beside a singularity. Halving the step shows the er
 from collections.abc import Callable, Sequence
 from functools import cache, partial, reduce
 from itertools import count
+from math import ceil
 
 from riskmin.equations.errors import TooLargeError, UndecidedError, UndefinedError
 from riskmin.equations.evaluation import matrices, survey, values
@@ -17,6 +18,7 @@ from riskmin.equations.evaluation.values import Value, mp
 
 _FIRST_STEP = 0.25
 _HALVINGS = 6
+_BITS = 128  # precision is added in steps, since results are remembered for each
 # Each halving nearly doubles the right digits, so a change this small leaves enough.
 _SETTLED = 0.38
 # In the new variable, 3 is about 10⁻¹⁴ from a finite end, and 9 is 10⁻⁵⁵⁰⁰ from it.
@@ -68,7 +70,7 @@ def _over_one_piece(function: Map, low: Value, high: Value) -> tuple[Value, ...]
         end, offset = (low, distance) if from_low else (high, -distance)
         # Near a singular end at 1, say, x must keep the digits of its distance from 1.
         lost = mp.mag(end) - mp.mag(offset * length) if end and is_singular else 0
-        with mp.extraprec(max(lost, 0) // 128 * 128 + 128 * (lost > 0)):
+        with mp.extraprec(_BITS * ceil(max(lost, 0) / _BITS)):
             value = function(mp.fadd(end, offset * length, exact=True))
         return values.multiply(weight * length, value)
 
@@ -127,7 +129,7 @@ def _tail(
             raise
         sizes.append(matrices.largest(terms[-1]))
         is_singular |= t == _NEAR_END and sizes[-1] > 1e-10 * max(sizes)
-        if t >= _NEAR_END and sizes[-1] <= values.small(0.72) * max(sizes):
+        if t >= _NEAR_END and sizes[-1] <= values.small(values.GOOD) * max(sizes):
             break
     return terms, is_singular
 

@@ -34,6 +34,9 @@ def holds(
         case "=" | r"\equiv":
             return equal(left, right, tolerance, floor)
         case "<" | r"\le":
+            if matrices.is_square(left) or matrices.is_square(right):
+                fix = r"write \preceq, or compare the entries A_{jk}"
+                raise RefusalError(f"square matrices have two orders: {fix}")
             return all(
                 relation != "<" if equal(a, b, tolerance, floor) else a < b
                 for a, b in _entry_pairs(left, right)

@@ -55,7 +55,7 @@ def _convergent(
         if seen.piece != ahead[-1].piece:
             last_piece_from = k + 1
         rest = [seen, *(s for s in ahead if s.point > seen.point)]
-        negligible = values.small(0.72) * mass
+        negligible = values.small(values.GOOD) * mass
         is_quiet = all(s.size * (1 + abs(s.point)) <= negligible for s in rest)
         quiet = quiet + 1 if is_quiet and k >= last_piece_from else 0
         if quiet == 8:
@@ -71,7 +71,7 @@ def _convergent(
 
 def _extrapolated(term: Map, start: Value, first: int) -> Value | None:
     """Apply Levin's u transform (1973) from term ``first`` on, at two orders."""
-    order, allowed = mp.dps + 10, values.small(0.69)
+    order, allowed = mp.dps + 10, values.small(values.GOOD)
     meter.spend(20 * order**2)
     with mp.workdps(4 * mp.dps):  # the transform cancels most of its digits
         terms = [term(start + k) for k in range(first + order + 10)]

@@ -55,7 +55,7 @@ def on_a_line(objective: Map, ends: Interval) -> list[Value]:
 def _bottom(objective: Map, grid: list[Value], dip: int) -> list[tuple[Value, Value]]:
     """Find the bottom near a grid point by golden sections, and any level with it."""
     # Near a smooth minimum, values tell points apart only to half of their digits.
-    close = values.small(0.69)
+    close = values.small(values.GOOD)
     with mp.workdps(mp.dps * 14 // 9):
         a, b = grid[max(dip - 1, 0)], grid[min(dip + 1, len(grid) - 1)]
         ratio = 1 / mp.phi
@@ -256,7 +256,8 @@ def _require_lowest(objective: Map, best: Value, directions: Value) -> None:
         return
     scattered = np.random.default_rng(0).normal(size=(_SCATTERED, count))
     scattered *= np.geomspace(0.3, 6, _SCATTERED)[:, None]
-    for move in [*(10 * np.eye(count)), *(-10 * np.eye(count)), *scattered]:
+    axes = [far * axis for far in (10, -10, 1e5, -1e5) for axis in np.eye(count)]
+    for move in [*axes, *scattered]:
         if objective(best + directions @ move[:, None]) < least - 1e-30 * (
             1 + abs(least)
         ):

@@ -123,7 +123,7 @@ def _without_tails(
     end = low if mp.isfinite(low) else high
     inside = [s for s in seen if low < s.point < high][:: 1 if end == low else -1]
     masses = [s.size * abs(s.point - end) for s in inside]
-    negligible = values.small(0.8) * max(masses, default=0)
+    negligible = values.small(values.NOISE) * max(masses, default=0)
     last = max((k for k, mass in enumerate(masses) if mass > negligible), default=0)
     if last + 1 >= len(inside):
         return low, high

@@ -43,7 +43,7 @@ def _name(compiler: Compiler, node: Node, rest: Factors) -> tuple[Run, Factors]:
         is_given = symbol.shortened(kept).key in compiler.bound
         if not (is_given or compiler.namespace.may_index(symbol, kept)):
             break
-        if found := _value(compiler, symbol.shortened(kept)):
+        if found := _value(compiler, symbol.shortened(kept), node):
             run, scripts = found
             if len(symbol.subs[kept:]) == 2 and is_entry_of_result(node.scripts):
                 return with_scripts(compiler, run, node.scripts), rest
@@ -93,7 +93,9 @@ def _is_number(compiler: Compiler, key: str) -> bool:
     return is_scalar or is_scalar_random or compiler.is_index(key)
 
 
-def _value(compiler: Compiler, symbol: Symbol) -> tuple[Run, Sequence[Node]] | None:
+def _value(
+    compiler: Compiler, symbol: Symbol, place: Node
+) -> tuple[Run, Sequence[Node]] | None:
     """Compile the symbol if it has a value, and return the scripts still to apply."""
     namespace = compiler.namespace
     for key in _keys(compiler, symbol):
@@ -118,7 +120,7 @@ def _value(compiler: Compiler, symbol: Symbol) -> tuple[Run, Sequence[Node]] | N
         s.text for s in symbol.scripts
     )
     if not (is_exponential and symbol.scripts) and (
-        vector := _all_members(compiler, symbol)
+        vector := _all_members(compiler, symbol, place)
     ):
         return vector, symbol.scripts
     return None
@@ -138,13 +140,16 @@ def _member(
     return meanings.use(compiler, entry, given)
 
 
-def _all_members(compiler: Compiler, symbol: Symbol) -> Run | None:
+def _all_members(compiler: Compiler, symbol: Symbol, place: Node) -> Run | None:
     """Compile r, after r_i has been defined, as the vector of them."""
     entry = compiler.namespace.values.get(f"{symbol.key}_{{{INDEX}}}")
     if entry is None:
         return None
-    index = compiler.namespace.heads[entry].slots[0][1].text
-    declared = compiler.namespace.values.get(index)
+    slot = compiler.namespace.heads[entry].slots[0][1]
+    index, declared = slot.text, compiler.namespace.values.get(slot.text)
+    if declared is None:
+        message = f"{symbol.key} has no length: declare the index {index}"
+        raise names.UnknownSymbolError(message, slot.moved_to(place), is_index=True)
     if not isinstance(declared, entries.Index):
         return None
     compiler.reads.entries.add(declared)

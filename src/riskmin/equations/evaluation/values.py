@@ -21,6 +21,9 @@ DIGITS = 45
 # Drawn values and literals must stay exact when limits and derivatives add digits.
 INPUT_DIGITS = 320
 MAX_TERMS = 5_000
+# Shares of the digits in use. A method must get the first share right, which is a few
+# more than the 25 in 45 that a link needs. What lies past the second is rounding error.
+GOOD, NOISE = 0.7, 0.78
 _MAX_BITS = 1_000
 _DIGITS_PER_BIT = 0.301
 

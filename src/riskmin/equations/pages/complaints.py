@@ -13,6 +13,7 @@ from riskmin.equations.errors import (
     UndecidedError,
     UndefinedError,
 )
+from riskmin.equations.evaluation import values
 from riskmin.equations.evaluation.names import UnknownSymbolError
 from riskmin.equations.pages.starters import starter
 from riskmin.equations.settings.setting import Setting, setting_file
@@ -66,6 +67,14 @@ def _described(page: Path, source: Source, fault: FaultError) -> Iterator[str]:
             "with", "counterexample", 1
         )
         yield f"  left:  {left}\n  right: {right}"
+        if (
+            left
+            == messages.show_all(values.transpose(outcome.right), outcome.left)[0]
+            != right
+        ):
+            yield "  the sides are transposes: derivatives use denominator layout"
+    if isinstance(fault, ShapeError) and r"\mathbf{1}" in source.latex:
+        yield r"  \mathbf{1} has n entries: for another length, write \mathbf{1}_d"
     yield from (
         f"  fix: {fix}" for kind, fix in _FIXES.items() if isinstance(fault, kind)
     )

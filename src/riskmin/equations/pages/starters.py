@@ -47,18 +47,16 @@ def starter(settings: dict[str, Setting], sources: Sequence[Source]) -> Starter:
     ) -> list[tuple[Finding, FaultError]]:
         return list(_faults(_extended(settings, chosen), sources))
 
-    def is_matrix(name: str) -> bool:
-        return any(name in source.latex for source in sources)
-
+    text = " ".join(source.latex for source in sources)
     while len(others) < _MOST_SYMBOLS:
         count = len(others)
         for finding, fault in faults(found.chosen):
-            if isinstance(fault, UnknownSymbolError):
-                options = guesses(fault, is_matrix)
-                key = finding.marks.settings[0], options[0]
-                named = {(n, g.arguments[:1], g.options) for n, g in others}
-                if (key[0], options[0].arguments[:1], options[0].options) not in named:
-                    others[key], found.chosen[key] = options[1:], options[0]
+            # One at a time, since a later display may use what this one defines.
+            if isinstance(fault, UnknownSymbolError) and len(others) == count:
+                first, *rest = guesses(fault, text)
+                key = finding.marks.settings[0], first
+                if key not in others:
+                    others[key], found.chosen[key] = rest, first
         if len(others) == count:
             break
     least = faults(found.chosen)

@@ -184,7 +184,14 @@ class Matrices(Domain):
         i, j = np.indices(self.shape)
         patterns = (
             *(0 * ones, ones, eye, -ones, eye[::-1], -eye),
-            *((-1) ** (i + j), (i + 1) * (j + 1), eye * (j + 1), i == j + 1, i <= j),
+            *(
+                i + j == 0,
+                (-1) ** (i + j),
+                (i + 1) * (j + 1),
+                eye * (j + 1),
+                i == j + 1,
+                i <= j,
+            ),
         )
         return map(values.from_numpy, patterns)
 

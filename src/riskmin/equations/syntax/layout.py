@@ -17,10 +17,11 @@ def bare_tokens(latex: str) -> list[Token]:
     return _tidy_brackets(roles.by_neighbours(tokens))
 
 
-def statements(latex: str) -> list[list[Token]]:
-    """Split a display into statements, joining the rows that continue one another."""
+def statements(latex: str) -> list[tuple[str, list[Token]]]:
+    """Split a display into statements, each with what leads in to it."""
     found: list[list[Token]] = [[]]
     gap: list[Token] = []
+    leads: dict[int, str] = {}
     depth, aligned = 0, False
     for token in bare_tokens(latex):
         if depth == 0 and (token.kind in _LAYOUT or token.text in (",", ";")):
@@ -34,12 +35,21 @@ def statements(latex: str) -> list[list[Token]]:
                 found[-1].append(gap[0].beside("THEN", ","))
             elif _separates(found[-1], gap, token, aligned):
                 found.append([])
-        if not found[-1] and any(t.text.startswith(_WHERE) for t in gap):
-            found[-1].append(gap[-1].beside("WHERE", ""))
+        if not found[-1]:
+            leads[token.start] = _lead_in(gap)
         if found[-1] or token.kind not in ("CONNECTIVE", "AND"):
             found[-1].append(token)
         depth, gap = depth + brackets.depth_change(token), []
-    return _attach_ranges([_conditions_last(s) for s in found if s])
+    whole = _attach_ranges([_conditions_last(s) for s in found if s])
+    return [(leads.get(min(t.start for t in s), ""), s) for s in whole]
+
+
+def _lead_in(gap: list[Token]) -> str:
+    """Name what ties a statement to the last: "where", or "," for a mere pause."""
+    if any(token.text.startswith(_WHERE) for token in gap):
+        return "where"
+    is_apart = any(token.kind in ("ROW", "STOP") for token in gap)
+    return "" if is_apart or not gap else ","
 
 
 def _without_reasons(tokens: list[Token]) -> list[Token]:

@@ -12,10 +12,10 @@ from riskmin.equations.syntax.tree import Node
 
 
 class Statement(NamedTuple):
-    """A statement, and whether the word "where" introduces it."""
+    """A statement, and what leads in to it: "where", "," or nothing."""
 
     node: Node
-    is_aside: bool
+    lead: str
 
 
 class Parsed(NamedTuple):
@@ -33,18 +33,16 @@ def parse_display(latex: str) -> Parsed:
         pieces = layout.statements(latex)
     except RefusalError as fault:
         return Parsed((), (fault,))
-    for tokens in pieces:
-        is_aside = tokens[0].kind == "WHERE"
+    for lead, tokens in pieces:
         if unknown := _unknown_commands(tokens):
             faults += unknown
             continue
         try:
-            tokens = tokens[is_aside:] or tokens
             node = _law(tokens) or _parse(tokens, "statement")
         except RefusalError as fault:
             faults.append(fault)
         else:
-            statements.append(Statement(node, is_aside))
+            statements.append(Statement(node, lead))
     return Parsed(tuple(statements), tuple(faults))
 
 

@@ -146,5 +146,9 @@ ADVICE = {
     r"\wedge": r"write \land for conditions, or \min for numbers",
     r"\vee": r"write \lor for conditions, or \max for numbers",
     r"\begin{vmatrix}": r"write \det \begin{pmatrix} … \end{pmatrix}",
+    r"\leftarrow": "write the update as a definition: w' := …",
+    r"\perp": r"write u^\top v = 0",
+    r"\not": "write the opposite relation",
+    r"\otimes": r"write u v^\top, or give the entries by a formula",
     r"\iint": r"write \int twice",
 }
