@@ -185,6 +185,7 @@ def test_a_declared_symbol_wins_over_an_idiom(declaration, latex):
         (r"A^T A \ge 0", r"\preceq"),
         (r"J'(w) := 2 w", "not :="),
         (r"c = a + b, \quad c - a = b", "write :="),
+        (r"\log s \exp(a) = \log s + a", "brackets"),
         ("1e-3 < 1", "10^"),
         (r"a \pm b = 0", "two statements"),
         (r"U \overset{d}{=} V", "reason"),

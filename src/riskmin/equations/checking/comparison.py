@@ -34,6 +34,7 @@ class Outcome(NamedTuple):
 
     It is ``idle`` if it could not have failed, as when neither side varied. A link that
     holds up to a constant looks at two points: ``points`` has each, with both sides.
+    A failure ``is_ambiguous`` if the constant may be meant to depend on some symbol.
     """
 
     holds: bool
@@ -41,6 +42,7 @@ class Outcome(NamedTuple):
     right: Value
     idle: bool = False
     points: tuple[tuple[Scope, Value, Value], ...] = ()
+    is_ambiguous: bool = False
 
 
 Comparison: TypeAlias = Callable[[Scope], Outcome]
@@ -115,9 +117,8 @@ def compare(compiler: Compiler, link: Link, varying: str) -> Comparison:
     shown = {
         key for key in reads.free if isinstance(declared.get(key), entries.Variable)
     }
-    if len(shown) > 1:
-        raise RefusalError("say what varies, with “% varying: w”", link.sign.start)
-    return _up_to_a_constant(left, sign, right, frozenset(shown), reads)
+    in_all = _up_to_a_constant(left, sign, right, frozenset(shown), reads)
+    return lambda scope: in_all(scope)._replace(is_ambiguous=len(shown) > 1)
 
 
 def by(test: Callable[[Value, Value], bool], left: Run, right: Run) -> Comparison:

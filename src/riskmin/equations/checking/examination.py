@@ -186,6 +186,8 @@ class _Examination:
             self._weigh(fault, case, kind)
             return None
         if outcome and not outcome.holds:
+            if outcome.is_ambiguous:
+                raise RefusalError("say what varies, with “% varying: w”")
             raise CounterexampleError(self.trial, case, outcome)
         if outcome:
             self.held.append((case, outcome))

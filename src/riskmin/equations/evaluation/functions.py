@@ -19,6 +19,8 @@ from riskmin.equations.syntax.tree import Node
 
 BRACKETS = ("group", "set")
 _DOTS = (r"\cdot", r"\times")
+# In \log a \log b the first argument has ended, but in \log a \exp b it may go on.
+_MAY_CONTINUE = (r"\exp", r"\sum", r"\prod", r"\int")
 _PIECEWISE = (r"\operatorname{sign}", r"\operatorname{median}", r"\operatorname{rank}")
 
 
@@ -112,13 +114,19 @@ def _as_switches(argument: Run) -> Run:
 def _bare_argument(
     compiler: Compiler, name: Node, rest: Factors
 ) -> tuple[Run, Factors]:
-    r"""Compile the x of ``\log x``, or the 2π of ``\log 2\pi``."""
-    is_multiple = rest[0].kind == "NUMBER"
+    r"""Compile the x of ``\log x``, the 2π of ``\log 2\pi`` or the AB of tr AB."""
+    is_product = rest[0].kind == "NUMBER" or name.atom.text == r"\operatorname{tr}"
     argument, rest = compiler.lone(rest)
-    while is_multiple and rest and rest[0].atom.kind == "NAME":
+    while is_product and rest and rest[0].atom.kind == "NAME":
         factor, rest = compiler.lone(rest)
         argument = mapped(values.multiply, argument, factor)
-    if rest and rest[0].atom.kind != "OPERATOR" and rest[0].text not in _DOTS:
+    following = rest[0].atom if rest else None
+    is_apart = (
+        following
+        and following.kind == "OPERATOR"
+        and following.text not in _MAY_CONTINUE
+    )
+    if following and not is_apart and following.text not in _DOTS:
         message = f"it is unclear how far {name.atom.text} reaches: add brackets"
         raise RefusalError(message, rest[0].start)
     return argument, rest

@@ -89,8 +89,6 @@ def limit(function: Map, target: Value, side: int, *, is_whole: bool) -> Value:
     is_gaining = all(a * b > 0 and abs(b) > 1.5 * abs(a) for a, b in pairwise(steps))
     if steps and is_gaining and abs(found[-1]) > 1.5 * abs(found[0]) > 1.5:
         return mp.sign(found[-1]) * mp.inf
-    if len(steps) > 2 and all(
-        a * b < 0 and 2 * abs(b) > abs(a) for a, b in pairwise(steps)
-    ):
+    if len(found) > 2 and relations.equal(found[0], found[2], allowed):  # it alternates
         raise UndefinedError("a limit does not exist")
     raise UndecidedError("a limit does not exist, or is approached too slowly")

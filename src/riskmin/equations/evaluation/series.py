@@ -1,5 +1,8 @@
 """Infinite sums: added up if the terms fall fast, and otherwise extrapolated."""
 
+from itertools import accumulate
+from math import comb
+
 from riskmin.equations.errors import UndecidedError, UndefinedError
 from riskmin.equations.evaluation import values
 from riskmin.equations.evaluation.meter import meter
@@ -70,17 +73,25 @@ def _convergent(
 
 
 def _extrapolated(term: Map, start: Value, first: int) -> Value | None:
-    """Apply Levin's u transform (1973) from term ``first`` on, at two orders."""
+    """Extrapolate from term ``first`` on, if two orders agree."""
     order, allowed = mp.dps + 10, values.small(values.GOOD)
-    meter.spend(20 * order**2)
     with mp.workdps(4 * mp.dps):  # the transform cancels most of its digits
         terms = [term(start + k) for k in range(first + order + 10)]
         tail = [t for t in terms[first:] if values.is_number(t) and t]
         if len(tail) < order // 2:
             return None
-        rough, fine = (
-            mp.levin(method="levin", variant="u").update(tail[:count])[0]
-            for count in (len(tail) - 10, len(tail))
-        )
+        index = max(start + first, 1)
+        rough, fine = _levin(tail[:-10], index), _levin(tail, index)
         is_settled = abs(fine - rough) <= allowed * abs(fine)
         return mp.fsum(terms[:first]) + fine if is_settled else None
+
+
+def _levin(terms: list[Value], index: Value) -> Value:
+    """Apply Levin's u transform (1973) to terms that are counted from ``index``."""
+    k = len(terms) - 1
+    meter.spend(50 * k)
+    weights = [
+        (-1) ** j * comb(k, j) * mp.mpf(index + j) ** (k - 2) / term
+        for j, term in enumerate(terms)
+    ]
+    return mp.fdot(weights, accumulate(terms)) / mp.fsum(weights)

@@ -1,5 +1,7 @@
 """Take the layout off a display, leaving the tokens of each statement in it."""
 
+from itertools import pairwise
+
 from riskmin.equations.errors import RefusalError
 from riskmin.equations.syntax import bars, brackets, rewriting, roles
 from riskmin.equations.syntax.tokens import Token, scan
@@ -23,13 +25,18 @@ def statements(latex: str) -> list[tuple[str, list[Token]]]:
     gap: list[Token] = []
     leads: dict[int, str] = {}
     depth, aligned = 0, False
-    for token in bare_tokens(latex):
+    tokens = bare_tokens(latex)
+    words = [token for token in tokens if token.kind in ("IF", "THEN")]
+    opening_ifs = [a for a, b in pairwise(words) if b.kind == "THEN"]
+    for token in tokens:
         if depth == 0 and (token.kind in _LAYOUT or token.text in (",", ";")):
             gap.append(token)
             aligned |= token.kind == "AMP"
             continue
         if gap and found[-1]:
-            if _is_list_comma(found[-1], gap, token):
+            if token in opening_ifs:
+                found.append([])
+            elif _is_list_comma(found[-1], gap, token):
                 found[-1].append(gap[0])
             elif _is_opening_condition(found[-1]):
                 found[-1].append(gap[0].beside("THEN", ","))
