@@ -48,7 +48,9 @@ def write_examples(app: Sphinx, error: Exception | None) -> None:
         table = X.join(y)
         table.attrs["source"] = f"riskmin.datasets.{dataset}()"
         page.parent.mkdir(parents=True, exist_ok=True)
-        analyze(table, y.name).save(page)
+        analyze(table, y.name).save(
+            page, site=relative_uri(f"{FOLDER}/{page.name}", "")
+        )
         stamp.write_text(fingerprint())
 
 

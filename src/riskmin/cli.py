@@ -4,9 +4,16 @@ import argparse
 import json
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from riskmin.report.table.prepare import Choice
 
 
 class OneLineParser(argparse.ArgumentParser):
@@ -25,7 +32,7 @@ def build_parser() -> argparse.ArgumentParser:
     report = commands.add_parser("report", help=summary, description=summary)
 
     add = report.add_argument
-    add("file", metavar="FILE", type=Path, help="a CSV, TSV or xlsx file")
+    add("file", metavar="FILE", type=Path, help="a CSV or TSV file, or a workbook")
     add("--target", metavar="COLUMN", required=True, help="the column to predict")
     add("--features", metavar="A,B", help="the columns to use (default: all suitable)")
     add(
@@ -36,6 +43,30 @@ def build_parser() -> argparse.ArgumentParser:
         help="where to write the page (default: report.html)",
     )
     add("--json", action="store_true", help="also print the results as JSON")
+    add("--predict", metavar="NEW", type=Path, help="a table of new rows to predict")
+    add(
+        "--predictions",
+        metavar="CSV",
+        type=Path,
+        default=Path("predictions.csv"),
+        help="where to write those predictions (default: predictions.csv)",
+    )
+
+    add = report.add_argument_group("to overrule what the report assumes").add_argument
+    add(
+        "--group",
+        metavar="COLUMN",
+        help="what says which rows belong together, or none",
+    )
+    add("--time", metavar="COLUMN", help="what puts the rows in order of time, or none")
+    add("--classes", action="store_true", help="the target's numbers name classes")
+    add(
+        "--missing",
+        metavar="NUMBER",
+        type=number_or_none,
+        action="append",
+        help="a number that stands for a gap, or none; may be repeated",
+    )
 
     add = report.add_argument_group(
         "if the file can be read in several ways"
@@ -76,52 +107,123 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def write_report(arguments: argparse.Namespace) -> None:
-    """Read the table, analyse it and save the page."""
+    """Read the table, analyse it, and save the page and any predictions."""
     from riskmin.report import analyze
     from riskmin.report.errors import ReportError
-    from riskmin.report.read import read_table
-    from riskmin.report.result import check_page_name
+    from riskmin.report.prediction import as_csv
+    from riskmin.report.saving import write_whole
 
-    page = arguments.output
-    if problem := output_problem(page, arguments.file):
-        raise ReportError(f"Cannot write {page}: {problem}.")
-    check_page_name(page)
-    separator = arguments.separator
-    frame = read_table(
-        arguments.file,
-        target=arguments.target,
-        sheet=arguments.sheet,
-        header_row=arguments.header_row,
-        separator="\t" if separator in ("tab", r"\t") else separator,
-        decimal=arguments.decimal,
-        encoding=arguments.encoding,
+    check_outputs(arguments)
+    frame = read(arguments.file, arguments.target, arguments)
+    names = list(frame.columns)
+    features = arguments.features
+    report = analyze(
+        frame,
+        arguments.target,
+        features=None if features is None else split_names(features, names),
+        group=column_or_none(arguments.group, names),
+        time=column_or_none(arguments.time, names),
+        classes=arguments.classes,
+        missing=arguments.missing and [c for c in arguments.missing if c is not None],
     )
-    features = None
-    if arguments.features is not None:
-        features = split_names(arguments.features, list(frame.columns))
-    report = analyze(frame, arguments.target, features=features)
-    results = json.dumps(report.as_json(), indent=2, allow_nan=False)
-    try:
-        report.save(page)
-    except OSError as error:
-        raise ReportError(f"Cannot write {page}: {error.strerror or error}.") from None
-    print(f"Wrote {page}", file=sys.stderr)
+    results = report.as_json()
+    writers: dict[Path, Callable[[Path], None]] = {arguments.output: report.save}
+    if arguments.predict:
+        new_rows = read_new(arguments, report.features[0])
+        predictions = report.predict(new_rows)
+        # The byte-order mark tells a spreadsheet that the text is UTF-8.
+        text = as_csv(new_rows, predictions)
+        writers[arguments.predictions] = partial(
+            write_whole, text=text, encoding="utf-8-sig"
+        )
+    for path, write in writers.items():
+        try:
+            write(path)
+        except OSError as error:
+            raise ReportError(
+                f"Cannot write {path}: {error.strerror or error}."
+            ) from None
+        print(f"Wrote {path}", file=sys.stderr)
+    if arguments.predict and (lacking := predictions["prediction"].isna().sum()):
+        message = f"No prediction for {lacking:,} of {len(predictions):,} rows"
+        print(f'{message}: see the column "note".', file=sys.stderr)
     if arguments.json:
-        print(results, flush=True)
+        print(json.dumps(results, indent=2, allow_nan=False), flush=True)
 
 
-def output_problem(page: Path, table: Path) -> str:
-    """Say why the page must not be written there. Empty if it may."""
+def read(
+    path: Path, column: str, arguments: argparse.Namespace, **changes: Any
+) -> "DataFrame":
+    """Read a file that has this column, by the command's options and any changes."""
+    from riskmin.report.read import read_table
+
+    names = ["sheet", "header_row", "separator", "decimal", "encoding"]
+    options = {name: getattr(arguments, name) for name in names}
+    if arguments.separator in ("tab", r"\t"):
+        options["separator"] = "\t"
+    return read_table(path, target=column, **options | changes)
+
+
+def read_new(arguments: argparse.Namespace, column: str) -> "DataFrame":
+    """Read the rows to predict. --sheet and --header-row apply only if they must."""
+    from riskmin.report.errors import ReportError
+
+    attempt = partial(read, arguments.predict, column, arguments, as_typed=True)
+    with suppress(ReportError):
+        return attempt(sheet=None, header_row=None)
     try:
-        if page.exists() and table.exists() and page.samefile(table):
-            return "it is the table itself. Choose another name with -o"
-        if page.exists() and not page.is_file():
+        return attempt()
+    except ReportError as error:
+        raise ReportError(f"--predict: {error}") from None
+
+
+def check_outputs(arguments: argparse.Namespace) -> None:
+    """Refuse, before any work is done, to write where that would do harm or fail."""
+    from riskmin.report.errors import ReportError
+    from riskmin.report.saving import check_page_name
+
+    taken = {arguments.file: "the table itself"}
+    outputs = {"-o": arguments.output}
+    if arguments.predict:
+        taken.setdefault(arguments.predict, "the table of new rows")
+        outputs["--predictions"] = arguments.predictions
+    for flag, path in outputs.items():
+        if problem := output_problem(path.expanduser(), taken, flag):
+            raise ReportError(f"Cannot write {path}: {problem}.")
+        taken[path] = "the page"
+    check_page_name(arguments.output)
+    if arguments.predict and arguments.predictions.suffix.lower() != ".csv":
+        raise ReportError("--predictions must be a name that ends in .csv.")
+
+
+def output_problem(path: Path, taken: dict[Path, str], flag: str) -> str:
+    """Say why a file must not be written there. Empty if it may."""
+    try:
+        for other, what in taken.items():
+            linked = path.exists() and other.exists() and path.samefile(other)
+            if linked or path.resolve() == other.resolve():
+                return f"it is {what}. Choose another name with {flag}"
+        if path.exists() and not path.is_file():
             return "it is a folder or a device, not a file"
-        if not page.parent.is_dir():
-            return f"there is no folder {page.parent}"
+        if not path.parent.is_dir():
+            return f"there is no folder {path.parent}"
     except OSError as error:
         return str(error.strerror)
-    return "" if os.access(page.parent, os.W_OK) else "its folder is read-only"
+    return "" if os.access(path.parent, os.W_OK) else "its folder is read-only"
+
+
+def column_or_none(typed: str | None, columns: Sequence[str]) -> "Choice":
+    """Read the word none as "there is no such column", unless one has that name."""
+    says_none = typed is not None and typed.casefold() == "none"
+    return False if says_none and typed not in columns else typed
+
+
+def number_or_none(typed: str) -> float | None:
+    """Read the value of --missing."""
+    try:
+        return None if typed.casefold() == "none" else float(typed)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{typed!r} is not a number or none") from None
 
 
 def split_names(typed: str, columns: Sequence[str]) -> list[str]:

@@ -3,12 +3,14 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.api as sm
 
 import riskmin as rm
 from riskmin.report import analyze
-from riskmin.report.numeric import analyze_numeric
-from riskmin.report.resampling import outer_folds
-from riskmin.report.two_valued import analyze_two_valued
+from riskmin.report.analysis.inference import quiet_fits
+from riskmin.report.analysis.kinds import kind_of
+from riskmin.report.analysis.structure import Structure
+from riskmin.report.analysis.trial import run_trial
 
 
 @pytest.fixture
@@ -31,7 +33,7 @@ def test_models_are_fitted_to_all_rows_in_original_units():
     X, y = rm.datasets.stack_loss()
     results, _ = run(X, y)
     assert results["rows_used"] == 21
-    assert len(results["models"]) == 5
+    assert len(results["models"]) == 6
     for name, model in results["models"].items():
         penalty = {"lam": model["lam"], "standardize": True} if model["lam"] else {}
         fit = getattr(rm, name)(X, y, **penalty)
@@ -42,9 +44,8 @@ def test_models_are_fitted_to_all_rows_in_original_units():
 def test_held_out_errors_are_those_of_cross_validate():
     X, y = rm.datasets.engel()
     errors = run(X, y)[0]["models"]["least_absolute"]["held_out"]
-    folds = outer_folds(X.to_numpy(), np.arange(len(X))).labels
     for loss in "squared", "absolute":
-        expected = rm.cross_validate(rm.least_absolute, X, y, folds=folds, loss=loss)
+        expected = rm.cross_validate(rm.least_absolute, X, y, loss=loss)
         assert errors[loss] == pytest.approx(expected.error)
 
 
@@ -64,20 +65,18 @@ def test_a_held_out_row_has_no_part_in_its_folds_fit(rng, two_valued):
     X = rng.normal(size=(80, 4))
     y = X[:, 0] + rng.normal(size=80)
     y = (y > 0).astype(float) if two_valued else y
-    _, (changed, *others) = next(
-        iter(outer_folds(X, np.arange(80), y if two_valued else None))
-    )
+    kind, structure = kind_of(y, 2 * two_valued), Structure.of_rows(80)
 
     def predictions():
-        if two_valued:
-            return np.array([*analyze_two_valued(X, y).probabilities.values()])
-        return np.array([*analyze_numeric(X, y).residuals.values()])
+        with quiet_fits():
+            trial = run_trial(kind, X, y, structure)
+        return trial.tested[0], np.array([*trial.predictions.values()])
 
-    before = predictions()
+    changed, before = predictions()
     X[changed] *= 100
-    after = predictions()
-    np.testing.assert_array_equal(after[:, others], before[:, others])
-    assert not np.allclose(after, before)
+    _, after = predictions()
+    np.testing.assert_array_equal(after[:, 1:8], before[:, 1:8])
+    assert not np.allclose(after[:, 8:], before[:, 8:])
 
 
 def test_the_learning_curve_ends_at_the_reported_error(rng):
@@ -102,7 +101,7 @@ def test_the_true_law_of_noise_wins(rng, law, winner):
     results, found = run(X, 2 * X.x0 + law.sample(8000, rng=rng))
     assert f"{winner} suits the residuals best" in found["loss"]["claim"]
     assert results["clear_columns"] == ["x0"]
-    assert "help little" in found["more_rows"]["claim"]
+    assert "would not help" in found["more_rows"]["claim"]
     assert "outliers" not in found
 
 
@@ -110,7 +109,7 @@ def test_the_lasso_and_more_rows_help_when_few_of_many_columns_matter(rng):
     X = columns(rng, 120, 70)
     _, found = run(X, 2 * X.iloc[:, :5].sum(axis=1) + rng.normal(size=120))
     assert found["penalty"]["claim"] == "The lasso penalty helps."
-    assert found["more_rows"]["claim"] == "More rows would probably help."
+    assert found["more_rows"]["claim"] == "More rows would help."
 
 
 def test_one_typing_error_is_named_and_hides_nothing(rng):
@@ -118,7 +117,7 @@ def test_one_typing_error_is_named_and_hides_nothing(rng):
     y = 3 * X.x0 + rng.normal(size=100)
     y[17] = 1e6
     _, found = run(X, y)
-    assert found["signal"]["claim"] == "The columns predict “y”."
+    assert found["signal"]["claim"] == "“x0” predicts “y”."
     assert found["outliers"]["evidence"].startswith("Row 17 ")
     assert "tie" not in found["loss"]["claim"].split(";")[-1]
 
@@ -126,7 +125,8 @@ def test_one_typing_error_is_named_and_hides_nothing(rng):
 def test_an_exact_fit_ranks_no_models_by_rounding_error(rng):
     X = columns(rng, 40, 3)
     results, found = run(X, 1 + 2 * X.x0 - X.x1)
-    assert [*found] == ["signal", "exact"]
+    assert [*found] == ["signal", "weights", "exact"]
+    assert found["weights"]["claim"] == "“x0” higher by 1 goes with “y” higher by 2.00."
     assert results["models"]["least_squares"]["held_out"]["squared"] == 0
 
 
@@ -142,11 +142,12 @@ def test_a_zero_huber_scale_still_gives_a_likelihood(rng):
 
 @pytest.mark.parametrize("model", ["least_squares", "logistic"])
 def test_only_dependent_columns_lose_their_intervals(rng, model):
-    X = columns(rng, 80, 3).assign(total=lambda t: t.x0 + t.x1)
-    y = X.x2 + rng.normal(size=80)
-    intervals = run(X, y > 0 if model == "logistic" else y)[0]["models"][model]
-    known = [name for name, ends in intervals["interval"].items() if None not in ends]
-    assert known == ["x2"]
+    X = columns(rng, 90, 1).assign(town=list("ABC") * 30, height=[5, 1, 70] * 30)
+    y = X.x0 + rng.normal(size=90)
+    results, found = run(X, y > 0 if model == "logistic" else y)
+    intervals = results["models"][model]["interval"]
+    assert [name for name, ends in intervals.items() if None not in ends] == ["x0"]
+    assert found["dependent"]["claim"] == "“town” and “height” move together."
 
 
 def test_more_columns_than_rows(rng):
@@ -154,24 +155,93 @@ def test_more_columns_than_rows(rng):
     results, found = run(X, 9 * X.x0 + rng.normal(size=30))
     assert results["signal"]
     assert "too_wide" in found
-    assert not {"exact", "loss", "weights"} & {*found}
+    assert not {"exact", "loss"} & {*found}
+    assert found["weights"]["claim"].startswith("“x0” higher by 1 goes with “y” higher")
 
 
-@pytest.mark.parametrize("complete", [True, False])
-def test_separation_gives_a_penalised_fit_and_names_the_column(rng, complete):
+def test_separation_gives_a_penalised_fit_and_names_the_column(rng):
     X = columns(rng, 80, 2)
-    if not complete:
-        X["x1"] = (np.arange(80) < 4).astype(float)
-    y = (X.x1 > 0) | (False if complete else rng.random(80) < 0.5)
-    results, found = run(X, y)
+    results, found = run(X, X.x1 > 0)
     assert results["separated"]
+    assert [*results["models"]] == ["logistic"]
     assert results["models"]["logistic"]["lam"] > 0
     assert "“x1”" in found["separation"]["evidence"]
+    assert found["leak"]["claim"].startswith("“x1” is likely")
 
 
-def test_every_fold_has_a_row_of_a_rare_class(rng):
-    X, y = columns(rng, 200, 2), np.arange(200) < 5
-    assert [
-        y[test].sum() for _, test in outer_folds(X.to_numpy(), np.arange(200), y)
-    ] == [1] * 5
-    assert run(X, y)[0]["folds"] == 5
+@pytest.mark.parametrize("model", ["logistic", "poisson"])
+def test_a_rare_level_costs_only_its_own_weight(rng, model):
+    X = columns(rng, 150, 1).assign(town=["Ayr"] * 2 + ["Ely"] * 148)
+    y = rng.poisson(np.exp(X.x0)) * (X.town == "Ely")
+    y, reference = (y.clip(0, 1), sm.Logit) if model == "logistic" else (y, sm.Poisson)
+    results, found = run(X, y)
+    fit = results["models"][model]
+    expected = reference(y[2:], sm.add_constant(X.x0[2:])).fit(disp=0).params["x0"]
+    assert fit["coef"] == {"x0": pytest.approx(expected), "town = Ayr": None}
+    assert fit["interval"]["x0"][0] < expected < fit["interval"]["x0"][1]
+    assert (
+        "“town = Ayr” has 2 rows, all with “y = 0”" in found["pure_level"]["evidence"]
+    )
+
+
+def test_a_rare_class_has_as_many_folds_as_rows(rng):
+    y = np.arange(200) % 40 == 0
+    assert run(columns(rng, 200, 2), y)[0]["folds"] == 5
+
+
+def test_too_few_rows_for_intervals_is_said(rng):
+    X = columns(rng, 80, 16)
+    results, found = run(X, rng.random(80) < 0.5)
+    assert "too_few_rows" in found
+    assert results["models"]["logistic"]["interval"]["x0"] == [None, None]
+
+
+def test_sparse_counts_get_poisson_and_no_ranking_of_continuous_laws(rng):
+    X = columns(rng, 400, 1)
+    y = rng.poisson(np.exp(0.7 * X.x0 - 1.5))
+    results, found = run(X, y)
+    expected = sm.Poisson(y, sm.add_constant(X)).fit(disp=0).params["x0"]
+    assert results["best_model"] == "poisson"
+    assert results["models"]["poisson"]["coef"]["x0"] == pytest.approx(expected)
+    assert "Poisson" in found["loss"]["claim"]
+    assert f"{np.exp(expected):.2f} times the mean" in found["weights"]["claim"]
+    assert "outliers" not in found
+
+
+def test_three_classes_get_softmax_whether_named_or_asked_for(rng):
+    X = columns(rng, 120, 1)
+    y = np.argmax(np.outer(X.x0, [0, 1.5, -1.5]) + rng.gumbel(size=(120, 3)), axis=1)
+    assert "--classes" in run(X, y)[1]["coded_classes"]["evidence"]
+    results = analyze(X.assign(y=y), "y", classes=True).as_json()
+    expected = sm.MNLogit(y, sm.add_constant(X)).fit(disp=0).params.loc["x0"]
+    first, *others = results["models"]["softmax"]["coef"]["x0"]
+    assert np.subtract(others, first) == pytest.approx(expected.to_numpy())
+    assert (results["kind"], results["classes"]) == ("many_valued", ["0", "1", "2"])
+    assert results["clear_columns"] == ["x0"]
+
+
+def test_a_curve_is_named_and_is_no_set_of_outliers(rng):
+    X = columns(rng, 150, 2)
+    results, found = run(X, X.x1**2 + 0.1 * rng.normal(size=150))
+    assert results["signal"]
+    assert found["curved"]["claim"] == "The relation with “x1” is curved."
+    assert "outliers" not in found
+
+
+def test_no_model_beats_the_median_of_tied_noise(rng):
+    for _ in range(6):
+        results, _ = run(columns(rng, 100, 2), rng.permutation(100) % 4 + 1)
+        assert results["models"]["huber"]["against_baseline"]["verdict"] != "lower"
+
+
+def test_other_findings_do_not_vanish_with_the_relation(rng):
+    results, found = run(columns(rng, 300, 1), rng.normal(size=300))
+    assert not results["signal"]
+    assert {"weights", "loss", "penalty"} <= {*found}
+    assert found["more_rows"]["claim"] == "More rows would not help to predict."
+
+
+def test_an_effect_is_quoted_for_a_usable_step(rng):
+    X = 0.002 * columns(rng, 200, 1)
+    _, found = run(X, 500 * X.x0 + rng.logistic(size=200) > 0)
+    assert found["weights"]["claim"].startswith("“x0” higher by 0.002 goes with ")

@@ -7,7 +7,7 @@ from scipy.stats import binomtest
 
 from riskmin import plots
 from riskmin.report import analyze
-from riskmin.report.calibration import calibrate, group_count
+from riskmin.report.analysis.calibration import calibrate, group_count
 
 
 def test_groups_are_the_figures_points_with_exact_intervals():

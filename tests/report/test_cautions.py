@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from riskmin.report import ReportError, analyze
-from riskmin.report.prepare import prepare
-from riskmin.report.repeats import find_origins
+from riskmin.report.analysis.repeats import find_origins
+from riskmin.report.table.prepare import prepare
 
 
 @pytest.fixture
@@ -16,9 +16,13 @@ def table():
     return pd.DataFrame({"x": x, "y": 2 * x + rng.normal(size=60)})
 
 
-def evidence(table):
-    findings = analyze(table, "y").as_json()["findings"]
-    return {each["topic"]: each["evidence"] for each in findings}
+def findings(table, part, **options):
+    found = analyze(table, "y", **options).as_json()["findings"]
+    return {each["topic"]: each[part] for each in found}
+
+
+def evidence(table, **options):
+    return findings(table, "evidence", **options)
 
 
 @pytest.mark.parametrize("two_valued", [False, True])
@@ -30,7 +34,8 @@ def test_noise_pasted_four_times_does_not_predict_itself(two_valued):
     assert not results["signal"]
     assert results["rows_used"] == 120
     assert results["rows_repeated"] == 90
-    assert results["findings"][-1]["evidence"].startswith("Row 30 matches row 0 ")
+    (finding,) = [each for each in results["findings"] if each["topic"] == "repeats"]
+    assert finding["evidence"].startswith("Row 30 matches row 0 ")
 
 
 def test_one_repeated_row_is_counted_but_is_no_finding(table):
@@ -54,7 +59,7 @@ def test_a_class_made_of_one_repeated_row_can_still_be_fitted():
     X = np.random.default_rng(0).normal(size=(60, 6))
     X[:5] = X[0]
     table = pd.DataFrame(X).assign(y=np.arange(60) < 5)
-    assert analyze(table, "y").as_json()["folds"] == 5
+    assert analyze(table, "y").as_json()["folds"] == 4  # one would have no row of it
 
 
 @pytest.mark.parametrize("two_valued", [False, True])
@@ -65,9 +70,9 @@ def test_a_wild_value_in_a_feature_is_named(table, two_valued):
     assert evidence(table)["far_value"].startswith("Row 7 has −999,")
 
 
-def test_a_rare_category_separates_but_is_no_wild_value(table):
+def test_a_rare_category_is_no_wild_value(table):
     found = evidence(table.assign(y=table.y > 0, town=["Ayr"] + ["Ely"] * 59))
-    assert found["separation"].startswith("Within “town = Ayr”, every row is in one")
+    assert found["pure_level"].startswith("“town = Ayr” has 1 row")
     assert "far_value" not in found
 
 
@@ -92,3 +97,42 @@ def test_saving_from_python_does_not_replace_a_table(table, tmp_path):
     with pytest.raises(ReportError, match="ends in"):
         analyze(table, "y").save(path)
     assert path.read_text() == "precious"
+
+
+def test_a_repeated_wild_value_is_named_and_the_option_settles_it(table):
+    table.loc[[7, 9], "x"] = 555
+    assert "--missing=555" in evidence(table)["far_value"]
+    found = evidence(table, missing=[555])
+    assert "far_value" not in found
+    assert found["gap_code"].startswith("So rows 7 and 9 were left out.")
+
+
+@pytest.mark.parametrize("leak", [lambda y: (0.2 * y).round(2), np.exp])
+def test_a_column_computed_from_the_target_is_named(table, leak):
+    claims = findings(table.assign(tax=leak(table.y)), "claim")
+    assert claims["leak"] == "“tax” is likely to leak “y”."
+
+
+def test_a_total_is_written_out_and_its_parts_keep_their_weights(table):
+    table = table.assign(z=np.sin(np.arange(60)), total=lambda t: t.x + t.z)
+    claims = findings(table, "claim")
+    assert claims["dependent"] == "“total” = “x” + “z”."
+    assert claims["signal"] == "“x” predicts “y”."
+
+
+@pytest.mark.parametrize("related", [False, True])
+def test_a_column_left_out_is_named_only_if_it_is_related(table, related):
+    other = np.random.default_rng(1).normal(size=60)
+    table = table.assign(y=table.y + 3 * related * other, other=other)
+    table.loc[::5, "other"] = table.loc[1::5, "other"] = np.nan
+    found = evidence(table)
+    assert ("column_left_out" in found) is related
+    assert not related or "--features x,other" in found["column_left_out"]
+
+
+@pytest.mark.parametrize("differ", [False, True])
+def test_rows_left_out_are_said_to_differ_only_if_they_do(table, differ):
+    table.loc[table.y > 1.2 if differ else table.index % 4 == 0, "x"] = np.nan
+    found = evidence(table)
+    assert ("rows_left_out" in found) is differ
+    assert not differ or found["rows_left_out"].startswith("“y” averages")

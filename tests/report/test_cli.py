@@ -94,3 +94,64 @@ def test_help_needs_no_heavy_import():
     code = "import sys, riskmin.cli as c; c.build_parser(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"pandas", "matplotlib", "jinja2"} & set(loaded)
+
+
+def test_predictions_are_written_beside_the_new_rows_and_cannot_run(capsys):
+    Path("new.csv").write_text(
+        'Age,"size, m",=who\n0.5,-1.5,=1+1\n,0.25,@home\n', encoding="utf-8"
+    )
+    assert main([*COMMAND, "--predict", "new.csv"]) == 0
+    assert "No prediction for 1 of 2 rows" in capsys.readouterr().err
+    written = pd.read_csv("predictions.csv")
+    assert written["row"].tolist() == [2, 3]
+    assert written["size, m"].tolist() == [-1.5, 0.25]
+    assert written["'=who"].tolist() == ["'=1+1", "'@home"]
+    assert written.low[0] < written.prediction[0] < written.high[0]
+    assert written.note[1] == 'no value for "age"'
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--predict", "predictions.csv"], "the table of new rows"),
+        (["--predict", "homes.txt", "--predictions", "homes.txt"], "the table itself"),
+        (["--predict", "homes.txt", "--predictions", "report.html"], "it is the page"),
+        (
+            ["--predict", "predictions.csv", "--predictions", "out.csv"],
+            'no column "size',
+        ),
+    ],
+)
+def test_predicting_overwrites_no_input_and_fails_whole(arguments, message, capsys):
+    Path("predictions.csv").write_text("age,other\n1,2\n")
+    before = contents()
+    assert main([*COMMAND, *arguments]) == 1
+    assert message in capsys.readouterr().err
+    assert contents() == before
+
+
+def test_groups_and_codes_can_be_named_or_switched_off(capsys):
+    table = TABLE.assign(ward_id=np.arange(40) // 2, age=[999, 999, *TABLE.age[2:]])
+    table.to_csv("homes.txt", index=False)
+    outcomes = []
+    for options in [], ["--group", "none", "--time", "none", "--missing", "none"]:
+        assert main([*COMMAND, "--json", *options]) == 0
+        results = json.loads(capsys.readouterr().out)
+        outcomes.append((results["rows_used"], results["group"] is not None))
+    assert outcomes == [(38, True), (40, False)]
+
+
+def test_new_rows_keep_their_codes_and_may_be_one_column():
+    TABLE.assign(lot=["007", "A1"] * 20).to_csv("homes.txt", index=False)
+    Path("new.csv").write_text("lot,ticket\n007,12345678901234567890\n")
+    assert main([*COMMAND, "--features", "lot", "--predict", "new.csv"]) == 0
+    written = pd.read_csv("predictions.csv", dtype=str).iloc[0]
+    assert (written.lot, written.ticket) == ("007", "12345678901234567890")
+    assert written.notna().prediction
+
+    Path("new.csv").write_text("age\n0,5\n1,5\n2,5\n")
+    assert main([*COMMAND, "--features", "age", "--predict", "new.csv"]) == 0
+    written = pd.read_csv("predictions.csv")
+    assert written.age.tolist() == ["0,5", "1,5", "2,5"]
+    assert np.diff(written.prediction, 2) == pytest.approx([0])
+    assert written.prediction.is_unique

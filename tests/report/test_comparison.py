@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from riskmin.report.comparison import (
+from riskmin.report.analysis.comparison import (
     Comparison,
     difference,
     relative_change,
@@ -26,6 +26,12 @@ def test_equal_models_tie(compare):
     for errors in np.zeros(10), np.arange(10.0):
         assert compare(errors, errors) == Comparison(0, 0, 0)
         assert compare(errors, errors).verdict == "tie"
+
+
+@pytest.mark.parametrize("compare", [relative_change, share_of_reference, difference])
+def test_rounding_error_wins_nothing(compare):
+    reference = np.linspace(1, 3, 10)
+    assert compare(reference * (1 - 2e-14), reference) == Comparison(0, 0, 0)
 
 
 @pytest.mark.parametrize("compare", ALL)

@@ -1,35 +1,34 @@
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.api as sm
 
 import riskmin as rm
-from riskmin.report.intervals import Coefficients, sandwich
+from riskmin.report.analysis.inference import infer
+from riskmin.report.analysis.intervals import Effects
+from riskmin.report.table.prepare import prepare
 
 
-def coefficients(X, y):
-    return sandwich(rm.least_squares(X, y), X, y)
+def effects(X, y, model="least_squares", **options):
+    table = pd.DataFrame(X).assign(y=y)
+    return infer(prepare(table, "y", **options)).effects[model]
 
 
 def test_standard_errors_are_hc3():
-    X, y = (each.to_numpy() for each in rm.datasets.stack_loss())
-    expected = sm.OLS(y, sm.add_constant(X)).fit().HC3_se[1:]
-    assert coefficients(X, y).stderr == pytest.approx(expected)
+    X, y = rm.datasets.stack_loss()
+    expected = sm.OLS(y, sm.add_constant(X)).fit().HC3_se.to_numpy()[1:]
+    assert effects(X, y).stderr[0] == pytest.approx(expected)
 
 
-@pytest.mark.parametrize(
-    "x", [np.linspace(-1, 1, 60) ** 3, np.arange(60) < 3], ids=["spread", "rare"]
-)
-def test_intervals_cover_when_the_spread_varies(x):
-    rng, X = np.random.default_rng(0), x[:, np.newaxis].astype(float)
-    robust, classical = [], []
-    for _ in range(400):
-        y = (0.1 + np.abs(x)) * rng.normal(size=60)
-        ((low, high),) = coefficients(X, y).intervals
-        robust.append(low < 0 < high)
-        fit = rm.least_squares(X, y)
-        classical.append(abs(fit.coef[0]) < 2 * fit.stderr[0])
-    assert np.mean(classical) < 0.8
-    assert np.mean(robust) > 0.92
+def test_errors_for_groups_are_the_jackknifes():
+    rng, who = np.random.default_rng(0), np.arange(120) // 8
+    X = pd.DataFrame(rng.normal(size=(120, 2)) + rng.normal(size=(15, 2))[who])
+    y = X[0] + rng.normal(size=15)[who] + rng.normal(size=120)
+    whole = rm.least_squares(X, y).coef
+    moves = [rm.least_squares(X[who != g], y[who != g]).coef - whole for g in range(15)]
+    found = effects(X.assign(patient=who), y)
+    assert found.estimate[0] == pytest.approx(whole)
+    assert found.stderr[0] == pytest.approx(np.sqrt(14 * np.mean(np.square(moves), 0)))
 
 
 def test_a_category_with_one_row_alone_loses_its_interval():
@@ -37,15 +36,16 @@ def test_a_category_with_one_row_alone_loses_its_interval():
     X = np.column_stack([rng.normal(size=30), np.arange(30) == 4])
     y = rng.normal(size=30)
     others = np.arange(30) != 4
-    stderr = coefficients(X, y).stderr
-    assert stderr[0] == pytest.approx(coefficients(X[others, :1], y[others]).stderr[0])
+    (stderr,) = effects(X, y).stderr
+    assert stderr[0] == pytest.approx(effects(X[others, :1], y[others]).stderr[0, 0])
     assert np.isnan(stderr[1])
 
 
 def test_a_weight_must_be_surer_when_there_are_many():
     def clear(estimates):
-        d = len(estimates)
-        return Coefficients(np.array(estimates), np.ones(d), np.full(d, np.inf)).clear
+        found = Effects.unknown(1, len(estimates))
+        found.estimate[:], found.stderr[:], found.freedom[:] = estimates, 1, np.inf
+        return np.flatnonzero(found.clear).tolist()
 
-    assert clear([2.5]).tolist() == [0]
-    assert clear([2.5, 4, -9] + [0] * 17).tolist() == [2, 1]
+    assert clear([2.5]) == [0]
+    assert clear([2.5, 4, -9] + [0] * 17) == [1, 2]

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from riskmin.report.numerals import NumberReader
+from riskmin.report.read.numerals import NumberReader
 
 
 def convert(*cells, decimal=None):

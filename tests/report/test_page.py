@@ -1,6 +1,8 @@
+import base64
 import re
 from html.parser import HTMLParser
 from pathlib import Path
+from xml.etree import ElementTree
 
 import matplotlib as mpl
 import matplotlib.pyplot as plt
@@ -12,6 +14,7 @@ from riskmin.report import analyze
 
 COURSE = Path(__file__).parents[2] / "docs" / "course"
 NAMES = ["<script>alert(1)</script>", "$x^$", "_a", "体重", '"{{ 7*7 }}&amp;']
+KINDS = ["numeric", "exact", "two-valued", "separated", "classes", "count"]
 TARGET = '</title><img src="x">'
 
 
@@ -41,12 +44,14 @@ def table(kind="numeric"):
         "exact": signal,
         "two-valued": (noisy > 0).map({False: "<b>no", True: "<b>yes"}),
         "separated": signal > 0,
+        "classes": pd.cut(noisy, [-99, -1, 1, 99], labels=["<b>a", "<b>b", "<b>c"]),
+        "count": rng.poisson(np.exp(X["_a"] ** 2 / 4)),
     }[kind]
     X.iloc[3, 0] = np.nan
     return X.assign(**{TARGET: y, "<b>same": 1, "kind": ["<b>1", "<b>2"] * 60})
 
 
-@pytest.fixture(scope="module", params=["numeric", "exact", "two-valued", "separated"])
+@pytest.fixture(scope="module", params=KINDS)
 def report(request):
     return analyze(table(request.param), TARGET)
 
@@ -85,18 +90,44 @@ def test_every_figure_is_described(page):
     assert all(len(attrs["aria-label"]) > 30 for attrs in plots)
 
 
-def test_chapters_are_named_by_their_titles(page):
-    chapters = [file.read_text(encoding="utf-8") for file in COURSE.glob("*.md")]
-    titles = {re.search(r"^# (.*)", text, re.MULTILINE)[1] for text in chapters}
-    cited = {*re.findall(r"<cite>(.*?)</cite>", page.source)}
-    assert cited
-    assert cited <= titles
+def test_chapters_are_linked_by_their_titles_if_the_site_is_known(report, tmp_path):
+    report.save(tmp_path / "linked.html", site="https://example.org/risk/")
+    source = (tmp_path / "linked.html").read_text(encoding="utf-8")
+    links = re.findall(
+        r'href="https://example.org/risk/course/(.*?).html">(.*?)<', source
+    )
+    assert len(links) == source.count("<cite>") > 5
+    for name, title in links:
+        assert f"\n# {title}\n" in (COURSE / f"{name}.md").read_text(encoding="utf-8")
 
 
-def test_jupyter_gets_the_page_in_a_frame(report, page):
-    ((tag, attrs),) = Page(report._repr_html_()).tags
-    assert (tag, attrs["srcdoc"]) == ("iframe", page.source)
-    assert "sandbox" in attrs
+def test_nothing_is_folded_away_from_the_printer(page):
+    assert "details" not in {tag for tag, _ in page.tags}
+    assert "(intercept)" in page.text
+
+
+def test_a_notebook_gets_the_whole_report_in_markup_that_it_keeps(report, page):
+    shown = Page(report._repr_html_())
+    assert not {"iframe", "script", "b", "body"} & {tag for tag, _ in shown.tags}
+    words = [
+        "".join(each.text).split("Risk Minimization report")[1]
+        for each in (shown, page)
+    ]
+    assert words[0].split() == words[1].split()
+    pictures = [address.partition(",")[2] for address in shown.values("src")]
+    assert len(pictures) == page.values("class").count("plot")
+    assert all(
+        ElementTree.fromstring(base64.b64decode(each)).tag.endswith("}svg")
+        for each in pictures
+    )
+
+
+def test_a_column_has_one_colour_in_every_path(tmp_path):
+    analyze(table(), TARGET).save(tmp_path / "report.html")
+    source = (tmp_path / "report.html").read_text(encoding="utf-8")
+    ridge, lasso = re.findall(r'<ul class="key">.*?</ul>', source, re.DOTALL)
+    assert ridge == lasso
+    assert "119 rows and 6 columns" in source
 
 
 def test_the_text_form_lists_the_findings(report):

@@ -10,9 +10,9 @@ import pytest
 import riskmin as rm
 from riskmin.report import limits
 from riskmin.report.errors import ReportError
-from riskmin.report.prepare import prepare
-from riskmin.report.prepared import Category, RowsLeftOut
 from riskmin.report.read import read_table
+from riskmin.report.table.prepare import prepare
+from riskmin.report.table.prepared import Category, RowsLeftOut
 
 N = 60
 rng = np.random.default_rng(0)
@@ -29,7 +29,7 @@ def test_clean_table_is_unchanged():
     data = prepare(frame, " price")
     assert data.X.equals(frame[["x", "z"]])
     assert data.y.equals(frame.Price)
-    assert (data.target, data.rows_read, data.is_two_valued) == ("Price", N, False)
+    assert (data.target, data.rows_read, data.labels) == ("Price", N, ())
     assert data.rows_left_out == data.columns_left_out == data.notes == ()
 
 
@@ -54,7 +54,13 @@ def test_clean_table_is_unchanged():
         ("a", [None] * N, "empty"),
         ("a", [1, 2] * 10 + [None] * 40, "mostly empty"),
         ("a", [1, 2] * 18 + [None] * 24, "no value in 24 of 60"),
-        ("a", with_cells(BASE.x, *range(9), value="<1"), 'text such as "<1"'),
+        ("a", [*(f"{k}ish" for k in range(9)), *BASE.x[9:]], 'text such as "0ish"'),
+        ("a", [*BASE.x[:20], *[".."] * 40], "mostly empty"),
+        ("a", [f"{700 + k}-67-8428" for k in range(N)], "labels"),
+        ("a", [f"{2000 + k // 4}Q{k % 4 + 1}" for k in range(N)], "dates"),
+        ("a", [f"P{k // 4:02}" for k in range(N)], "identifiers"),
+        ("Subject", np.arange(N) // 4, "identifiers"),
+        ("a", BASE.x + BASE.z, 'follows from "x", "z"'),
     ],
 )
 def test_columns_left_out(name, cells, reason):
@@ -118,6 +124,9 @@ def test_each_row_is_accounted_for_once():
     ("cells", "reference", "others"),
     [
         (["Male", "Male", "male ", "Female"], "Male", ["Female"]),
+        (["Ely", "Ely.", "Ｅｌｙ", "Ayr"], "Ely", ["Ayr"]),
+        (["A+", "A+", "A-", "A"], "A+", ["A", "A-"]),
+        (["EU", "EU", "NA", None], "EU", ["(empty)", "NA"]),
         (["AA", "Aa", "Aa", "aa"], "Aa", ["AA", "aa"]),
         (["Good", "Good", "None", "Average"], "Good", ["Average", "None"]),
         ([True, False, False, False], "false", ["true"]),
@@ -168,7 +177,10 @@ def test_two_valued_target(cells, labels):
         (BASE.head(19), "Price", None, "Too few rows: 19"),
         (BASE.head(1), "Price", None, "Too few rows: 1"),
         (BASE.head(0), "Price", None, "no rows"),
-        (BASE.assign(y=["a", "b", "c"] * 20), "y", None, "3 classes"),
+        (
+            pd.concat([BASE] * 2).assign(y=list("abcdefghijklmnopqrstuvwx") * 5),
+            *("y", None, "24 classes"),
+        ),
         (BASE.assign(y=["a"] * 56 + ["b"] * 4), "y", None, '"b" in only 4'),
         (BASE.assign(y=3.0), "y", None, '"3" in every row'),
         (BASE.assign(y=DAYS), "y", None, "dates"),
@@ -184,6 +196,77 @@ def test_indicators_count_towards_the_limit(monkeypatch):
     monkeypatch.setattr(limits, "MAX_FEATURES", 3)
     with pytest.raises(ReportError, match="limit of 3 features and indicators"):
         prepare(BASE.assign(c=["a", "b", "c"] * 20), "Price")
+
+
+@pytest.mark.parametrize("mark", ["..", ":", "<0.5", "refused", "x"])
+def test_a_repeated_mark_among_numbers_is_a_gap(mark):
+    data = prepare(BASE.assign(x=with_cells(BASE.x, *range(12), value=mark)), "Price")
+    assert data.X.equals(BASE[["x", "z"]][12:])
+    assert [(each.column, each.marks) for each in data.marked] == [("x", (mark,))]
+
+
+def test_labels_that_head_blocks_of_empty_cells_are_filled_down():
+    labels = {0: "north", 10: "east", 45: "south"}
+    data = prepare(BASE.assign(site=pd.Series(labels)), "Price")
+    assert data.X[["site = north", "site = south"]].sum().tolist() == [10, 15]
+    assert "down to the next" in data.notes[0]
+
+
+def test_a_word_among_ratings_is_a_gap():
+    data = prepare(BASE.assign(a=[1, 2, 3, 4, 5, "unsure"] * 10), "Price")
+    assert data.X["a"].tolist() == [1, 2, 3, 4, 5] * 10
+
+
+@pytest.mark.parametrize("code", [999, -999, 9998, -99.9])
+@pytest.mark.parametrize("name", ["x", "Price"])
+def test_a_repeated_code_is_a_gap_unless_the_user_says_otherwise(name, code):
+    frame = BASE.assign(**{name: with_cells(BASE[name], 4, 8, value=code)})
+    (left_out,) = prepare(frame, "Price").rows_left_out
+    assert left_out.rows == (4, 8)
+    assert len(prepare(frame, "Price", missing=[]).y) == N
+
+
+def test_a_number_that_looks_like_a_code_but_fits_its_column_is_kept():
+    frame = BASE.assign(a=[999, 999, *range(100, 680, 10)], b=[-1, 0, 1] * 20)
+    assert len(prepare(frame, "Price").y) == N
+    assert len(prepare(frame, "Price", missing=[999]).y) == N - 2
+
+
+def test_no_more_gappy_columns_go_than_must():
+    gaps = {"a": range(18), "b": range(40, 56), "c": range(14)}
+    columns = {
+        name: with_cells(rng.normal(size=N), *rows, value=None)
+        for name, rows in gaps.items()
+    }
+    data = prepare(BASE.assign(**columns), "Price")
+    assert [column.name for column in data.columns_left_out] == ["b"]
+
+
+def test_a_total_goes_wherever_it_stands():
+    frame = BASE.assign(feet=BASE.x * 3.28)
+    frame.insert(0, "total", BASE.x + 2 * BASE.z + 5)
+    data = prepare(frame, "Price")
+    assert list(data.X) == ["x", "z"]
+    found = {each.term.name: each for each in data.identities}
+    assert found["feet"].weights == pytest.approx({"x": 3.28})
+    assert found["total"].weights == pytest.approx({"x": 1, "z": 2})
+    assert found["total"].constant == pytest.approx(5)
+
+
+def test_a_class_with_too_few_rows_costs_only_those():
+    data = prepare(BASE.assign(y=["maybe", *["no", "yes"] * 29, "NA"]), "y")
+    assert data.labels == ("no", "yes")
+    assert [each.rows for each in data.rows_left_out] == [(59,), (0,)]
+
+
+def test_polars_and_arrow_give_what_pandas_gives():
+    import polars as pl
+
+    columns = BASE.to_dict("list") | {"c": ["a", "b", None] * 20, "k": [1, 2, 4] * 20}
+    columns["k"][3] = None
+    expected, table = prepare(pd.DataFrame(columns), "Price"), pl.DataFrame(columns)
+    for other in table, table.to_arrow():
+        assert prepare(other, "Price").X.equals(expected.X)
 
 
 def reference_table(name):

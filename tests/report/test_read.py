@@ -2,6 +2,7 @@
 
 import datetime
 import unicodedata
+import zipfile
 
 import numpy as np
 import openpyxl
@@ -10,8 +11,8 @@ import pytest
 
 from riskmin.report import limits
 from riskmin.report.errors import ReportError
-from riskmin.report.prepare import prepare
 from riskmin.report.read import read_table
+from riskmin.report.table.prepare import prepare
 
 rng = np.random.default_rng(0)
 HOMES = pd.DataFrame(
@@ -56,6 +57,12 @@ SAVED_AS = {
     "totals": CLEAN + f"Total,,,{HOMES.price.sum():.2f}\nAverage,1,1,1\n",
     "totals in another language": CLEAN + f"Summe,1,1,{HOMES.price.sum():.2f}\n",
     "row numbers": HOMES.to_csv(),
+    "row names, as R writes them": HOMES.to_csv(index_label=False, sep="\t"),
+    "spaces between columns": HOMES.to_csv(index_label=False, sep=" ", quoting=2),
+    "single quotes": GROUPED.to_csv(index=False, quotechar="'"),
+    "backslashes": GROUPED.to_csv(index=False, quoting=3, escapechar="\\"),
+    "Mac Roman": CLEAN.encode("mac_roman"),
+    "second row of headings": f"{HEADER}\nAnswer,Answer,Answer,Answer\n{BODY}",
 }
 
 
@@ -115,6 +122,10 @@ def test_finds_the_header_without_a_target_and_numbers_rows_as_in_the_file(save)
         ("długość", "cp1250"),
         ("площадь", "cp1251"),
         ("面積", "cp932"),
+        ("εμβαδόν της κατοικίας", "cp1253"),
+        ("µg/l at 20 °C", "cp1252"),
+        ("Master’s", "cp1252"),
+        ("每戶面積與價格", "big5"),
     ],
 )
 def test_one_foreign_word_among_many_digits(name, encoding, save):
@@ -138,7 +149,7 @@ def test_an_accent_far_down_the_file(save):
         ("x;y\n1,234;5\n987;6\n", "--decimal", {"decimal": ","}, 1.234),
         ('x,y\n"1,234",5\n987,6\n', "--decimal", {"decimal": "."}, 1234),
         ("x;y\n1,234;5\n1,5;6\n1.5;7\n", "--decimal", {"decimal": "."}, 1234),
-        ("x y\n1 2\n3 4\n", "--separator", {"separator": " "}, 1),
+        ("x~y\n1~2\n3~4\n", "--separator", {"separator": "~"}, 1),
         ("x,2019,2020\n1,2,3\n4,5,6\n", "--header-row", {"header_row": 1}, 1),
     ],
 )
@@ -168,7 +179,7 @@ def test_other_columns_settle_the_decimal_mark(save):
         (CLEAN, {"separator": ",,"}, "one character"),
         (CLEAN, {"decimal": "comma"}, "--decimal must"),
         (CLEAN, {"header_row": 99}, "does not exist"),
-        (CLEAN, {"sheet": "A"}, "for xlsx"),
+        (CLEAN, {"sheet": "A"}, "for workbooks"),
     ],
     ids=range(11),
 )
@@ -210,8 +221,65 @@ def test_two_possible_sheets(save_workbook):
 
 
 @pytest.mark.parametrize(
-    ("name", "message"), [("t.xlsx", "not xlsx"), ("t.xls", "save it as CSV")]
+    ("name", "message"), [("t.xlsx", "not xlsx"), ("t.pdf", "save it as CSV")]
 )
 def test_other_formats(name, message, save):
     with pytest.raises(ReportError, match=message):
         read_table(save(CLEAN, name))
+
+
+def test_merged_cells_count_in_each_of_their_rows(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [], [None, "Plots"], [None, "site", "y"]:
+        book.active.append(row)
+    for k in range(6):
+        book.active.append([None, "NS"[k // 3], k])
+    for cells in "B2:C2", "B4:B6", "B7:B9":
+        book.active.merge_cells(cells)
+    book.save(tmp_path / "table.xlsx")
+    frame = read_table(tmp_path / "table.xlsx", target="y")
+    assert frame.site.to_dict() == dict(zip(range(4, 10), "NNNSSS", strict=True))
+
+
+@pytest.mark.parametrize("state", ["hidden", "veryHidden"])
+def test_a_hidden_sheet_is_read_only_if_named(save_workbook, state):
+    path = save_workbook(A=[["x", "y"], [1, 2]], B=[["x", "y"], [3, 4]])
+    book = openpyxl.load_workbook(path)
+    book["A"].sheet_state = state
+    book.save(path)
+    assert read_table(path, target="y").x.tolist() == [3]
+    assert read_table(path, sheet="A").x.tolist() == [1]
+
+
+def test_an_open_document_spreadsheet(tmp_path):
+    def cell(value):
+        if isinstance(value, str):
+            kind = 'office:value-type="string"'
+        else:
+            kind = f'office:value-type="float" office:value="{value}"'
+        return f"<table:table-cell {kind}><text:p>{value}</text:p></table:table-cell>"
+
+    rows = "".join(
+        f"<table:table-row>{''.join(map(cell, row))}</table:table-row>"
+        for row in [list(HOMES), *HOMES.to_numpy()]
+    )
+    with zipfile.ZipFile(tmp_path / "table.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        table = f'<table:table table:name="Homes">{rows}</table:table>'
+        archive.writestr("content.xml", f"<office:body>{table}</office:body>")
+    assert_is_homes(read_table(tmp_path / "table.ods", target="price"))
+
+
+def test_bands_of_money_are_categories_and_need_no_decimal_mark(save):
+    bands = np.resize(["$0 - $9,999", "$10,000 - $49,999", "$50,000+"], 30)
+    frame = read_table(save(HOMES.assign(pay=bands).to_csv(index=False)))
+    assert len(prepare(frame, "price").categories[-1].indicators) == 2
+
+
+def test_the_decimal_mark_that_is_asked_for_settles_the_matter(save):
+    sizes = [f"{k + 1},250" for k in range(28)] + ["1,500 or so"] * 2
+    path = save(pd.DataFrame({"size": sizes, "y": range(30)}).to_csv(index=False))
+    with pytest.raises(ReportError, match="--decimal"):
+        read_table(path)
+    assert prepare(read_table(path, decimal="."), "y").X["size"].iloc[0] == 1250

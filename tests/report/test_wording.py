@@ -2,8 +2,8 @@ import math
 
 import pytest
 
-from riskmin.report import wording
-from riskmin.report.comparison import Comparison
+from riskmin.report.analysis.comparison import Comparison
+from riskmin.report.page import wording
 
 
 @pytest.mark.parametrize(

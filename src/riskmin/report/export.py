@@ -6,75 +6,115 @@ from typing import Any
 
 import numpy as np
 
-from riskmin.report.analysis import Analysis
-from riskmin.report.comparison import Comparison
-from riskmin.report.findings import find
-from riskmin.report.prepared import Prepared
-from riskmin.report.two_valued import TwoValuedAnalysis
+from riskmin.report.analysis.comparison import Comparison
+from riskmin.report.analysis.results import Analysis
+from riskmin.report.page.effects import by_importance
+from riskmin.report.page.render import Page
+from riskmin.report.table.prepared import Prepared
+
+RATIOS = {"logistic": "odds_ratio", "poisson": "rate_ratio"}
 
 
-def export(analysis: Analysis, data: Prepared) -> dict[str, Any]:
+def export(page: Page) -> dict[str, Any]:
     """Gather the results. A number that is undefined or infinite becomes ``None``."""
-    names, learning = list(data.X.columns), analysis.learning
+    analysis, data = page.analysis, page.data
+    structure, trial = analysis.structure, analysis.trial
+    groups, series = structure.grouping, structure.series
+    clear = [each for each in by_importance(analysis, page.effects) if each.clear]
     results = {
         "target": data.target,
-        "kind": "two_valued" if data.is_two_valued else "numeric",
+        "kind": analysis.kind.name,
         "rows_read": data.rows_read,
         "rows_used": len(data.y),
-        "columns_used": names,
+        "columns_used": list(data.X.columns),
         "rows_left_out": [vars(each) for each in data.rows_left_out],
         "columns_left_out": [vars(each) for each in data.columns_left_out],
         "categories": [vars(each) for each in data.categories],
-        "rows_repeated": len(analysis.repeats),
+        "rows_repeated": len(structure.repeats),
+        "group": groups
+        and {
+            "column": groups.name,
+            "count": groups.count,
+            "correlation": structure.likeness,
+        },
+        "time": series
+        and {"column": series.timeline.name, "correlation": series.correlation},
         "notes": data.notes,
-        "signal": analysis.has_signal,
-        "findings": [asdict(finding) for finding in find(analysis, data)],
-        "clear_columns": [names[j] for j in analysis.clear],
-        "folds": learning.fold_test.shape[1],
+        "signal": analysis.relation.found,
+        "p_value": analysis.relation.p_value,
+        "findings": [asdict(finding) for finding in page.findings],
+        "clear_columns": list(dict.fromkeys(each.term.name for each in clear)),
+        "effects": _effects(analysis, data),
+        "folds": len(trial.folds),
         "baseline": {"held_out": _held_out(analysis, "constant")},
-        "models": {model: _model(analysis, model, names) for model in analysis.fits},
+        "best_model": analysis.best,
+        "models": {model: _model(analysis, data, model) for model in analysis.models},
         "learning_curve": {
-            "rows": learning.sizes,
-            "train": learning.train,
-            "test": learning.test,
-            "last_doubling": _comparison(analysis.doubling),
+            "rows": trial.learning.sizes,
+            "train": trial.learning.train,
+            "test": trial.learning.test,
+            "last_doubling": _comparison(trial.doubling),
+            "headroom": analysis.headroom,
         },
     }
-    if isinstance(analysis, TwoValuedAnalysis):
-        results |= {"positive_class": data.labels[1], "separated": analysis.separated}
+    if data.labels:
+        results |= {"classes": data.labels, "separated": analysis.separated}
         results["calibration"] = {
-            "model": analysis.headline.model,
+            "model": analysis.best,
             "miscalibrated": analysis.miscalibrated,
             "groups": [asdict(group) for group in analysis.calibration],
         }
+    if len(data.labels) == 2:
+        results["positive_class"] = data.labels[1]
     return {key: _plain(value) for key, value in results.items()}
 
 
-def _model(analysis: Analysis, model: str, names: list[str]) -> dict[str, Any]:
-    fit, measure = analysis.fits[model], analysis.measures[model]
-    change = analysis.change(measure, model, "constant")
+def _effects(analysis: Analysis, data: Prepared) -> list[dict[str, Any]]:
+    shown, labels = analysis.shown, data.labels
+    pairs = analysis.kind.pairs(analysis.y)
+    contrasts = [{"class": labels[k], "against": labels[b]} for k, b in pairs] or [{}]
+    return [
+        {
+            "column": name,
+            **contrast,
+            "model": analysis.lead,
+            "weight": w,
+            "interval": ends,
+        }
+        for contrast, *row in zip(
+            contrasts, shown.estimate, shown.intervals, strict=True
+        )
+        for name, w, ends in zip(data.X.columns, *row, strict=True)
+    ]
+
+
+def _model(analysis: Analysis, data: Prepared, model: str) -> dict[str, Any]:
+    def by_column(values: Any) -> dict[str, Any]:
+        return dict(zip(data.X.columns, values, strict=True))
+
+    fit, coef = analysis.fits.models[model], analysis.coef(model)
+    measure = analysis.kind.models[model].measure
+    change = analysis.trial.change(measure, model)
     results = {
         "intercept": fit.intercept,
-        "coef": dict(zip(names, fit.coef, strict=True)),
-        "lam": fit.lam,
+        "coef": by_column(coef.T),
+        "lam": fit.lam or None,
         "held_out": _held_out(analysis, model),
         "against_baseline": {"measure": measure, **_comparison(change)},
     }
-    if model in ("least_squares", "logistic"):
-        ends = analysis.coefficients.intervals
-        results["interval"] = dict(zip(names, ends, strict=True))
-    if model == "logistic":
+    if model in analysis.effects and coef.ndim == 1:
+        results["interval"] = by_column(analysis.effects[model].intervals[0])
+    if model in RATIOS:
         with np.errstate(over="ignore"):
-            results["odds_ratio"] = dict(zip(names, np.exp(fit.coef), strict=True))
+            results[RATIOS[model]] = by_column(np.exp(coef))
     return results
 
 
 def _held_out(analysis: Analysis, model: str) -> dict[str, float]:
-    return {
-        measure: float(errors[model].mean())
-        for measure, errors in analysis.errors.items()
-        if model in errors
-    }
+    errors = dict(analysis.trial.errors)
+    if analysis.laws:
+        errors["negative_log_likelihood"] = analysis.laws.errors
+    return {name: each[model].mean() for name, each in errors.items() if model in each}
 
 
 def _comparison(change: Comparison) -> dict[str, Any]:

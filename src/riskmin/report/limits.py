@@ -4,6 +4,11 @@ from riskmin.report.errors import ReportError
 
 MIN_ROWS = 20
 MIN_ROWS_PER_CLASS = 5
+MAX_CLASSES = 20
+# Fewer groups than this are too few to stand as a sample of all groups.
+MIN_GROUPS = 10
+# Fewer repeated rows than this share change no test or interval.
+FEW_REPEATS = 0.05
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 5_000
 MAX_FEATURES = 500

@@ -1,62 +1,81 @@
-"""The report itself: analysing a table, then showing or saving the result."""
+"""The report itself: analysing a table, then showing, saving or applying the result."""
 
 import os
 import textwrap
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from html import escape
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from riskmin.errors import ConvergenceError, DependentColumnsWarning
-from riskmin.report import wording as w
-from riskmin.report.analysis import Analysis
-from riskmin.report.errors import ReportError
+from riskmin.report.analysis.inference import quiet_fits
+from riskmin.report.analysis.results import analyze_table
 from riskmin.report.export import export
-from riskmin.report.findings import find
-from riskmin.report.numeric import analyze_numeric
-from riskmin.report.page import render
-from riskmin.report.prepare import prepare
-from riskmin.report.prepared import Prepared
-from riskmin.report.two_valued import analyze_two_valued
+from riskmin.report.page import wording as w
+from riskmin.report.page.render import Page
+from riskmin.report.prediction import predict
+from riskmin.report.saving import check_page_name, write_whole
+from riskmin.report.table.prepare import Choice, prepare
+from riskmin.tables import printable
+
+SITE_VARIABLE = "RISKMIN_SITE_URL"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Report:
     """The result of ``analyze``. It prints its findings, and Jupyter shows its page."""
 
-    _analysis: Analysis
-    _data: Prepared
-    _source: str | None
+    _page: Page
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    @property
+    def features(self) -> list[str]:
+        """The names of the table's columns that are fitted, which new rows need."""
+        return self._page.data.features
+
+    def save(self, path: str | os.PathLike[str], *, site: str | None = None) -> None:
         """Write one self-contained HTML page. A failure leaves any old file intact.
 
         The name of a table, such as ``data.csv``, is refused with a ``ReportError``.
+        Each section links to its chapters under ``site``, the address of the course.
+        By default that is the environment's ``RISKMIN_SITE_URL``, if it is set.
         """
-        destination = Path(path).expanduser().resolve()
-        check_page_name(destination)
-        page = self._page
-        with TemporaryDirectory(dir=destination.parent, prefix=".riskmin-") as folder:
-            draft = Path(folder, "report.html")
-            draft.write_text(page, encoding="utf-8", errors="replace")
-            draft.replace(destination)
+        check_page_name(Path(path))
+        write_whole(Path(path), self._html(site))
 
     def as_json(self) -> dict[str, Any]:
         """Return the results as a dictionary that is valid JSON, with no NaN."""
-        return export(self._analysis, self._data)
+        return export(self._page)
+
+    def predict(self, frame: Any) -> pd.DataFrame:
+        """Apply the best model to new rows, whose columns are matched by name.
+
+        Returns
+        -------
+        DataFrame
+            With the index of ``frame``, a ``prediction`` and a ``note``. For a number,
+            ``low`` and ``high`` are a 95% conformal interval. For classes, each has a
+            column ``probability of <class>``. A row with a gap or an unseen level gets
+            no prediction, and its note says why.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> import riskmin as rm
+        >>> from riskmin.report import analyze
+        >>> X, y = rm.datasets.engel()
+        >>> report = analyze(X.join(y), "food_spending")
+        >>> new = report.predict(pd.DataFrame({"income": [1000, None]}))
+        >>> list(new.columns), list(new["note"])
+        (['prediction', 'low', 'high', 'note'], ['', 'no value for "income"'])
+        """
+        return predict(self._page.analysis, self._page.data, frame)
 
     def __repr__(self) -> str:
-        n, d = self._data.X.shape
+        data = self._page.data
         title = (
-            f"Report on {w.quoted(self._data.target)}, from {w.count(n, 'row')} and "
-            f"{w.count(d, 'column')}"
+            f"Report on {w.quoted(data.target)}, from {w.count(len(data.y), 'row')} "
+            f"and {w.count(len(data.features), 'column')}"
         )
         items = [
             textwrap.fill(
@@ -65,54 +84,58 @@ class Report:
                 subsequent_indent="  ",
                 break_on_hyphens=False,
             )
-            for finding in find(self._analysis, self._data)
+            for finding in self._page.findings
         ]
-        return "\n".join([title, *items])
+        return printable("\n".join([title, *items]))
 
     def _repr_html_(self) -> str:
-        # In a frame, the page's styles and the notebook's cannot reach each other.
-        return (
-            f'<iframe title="Report on {escape(self._data.target)}" sandbox '
-            'style="width: 100%; height: 42rem; border: 0" '
-            f'srcdoc="{escape(self._page)}"></iframe>'
-        )
+        return self._html(None, in_notebook=True)
 
-    @cached_property
-    def _page(self) -> str:
-        return render(self._analysis, self._data, self._source)
-
-
-def check_page_name(path: Path) -> None:
-    """Refuse to write a page under a name that could be the reader's table."""
-    if path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".xlsm"):
-        raise ReportError(
-            f"Cannot write {path}: the report is HTML, so give it a name that ends in "
-            ".html."
-        )
+    def _html(self, site: str | None, *, in_notebook: bool = False) -> str:
+        site = os.environ.get(SITE_VARIABLE, "") if site is None else site
+        with quiet_fits():
+            return self._page.html(site, in_notebook=in_notebook)
 
 
 def analyze(
-    frame: pd.DataFrame, target: str, *, features: Sequence[str] | None = None
+    frame: Any,
+    target: str,
+    *,
+    features: Sequence[str] | None = None,
+    group: Choice = None,
+    time: Choice = None,
+    classes: bool = False,
+    missing: Sequence[float] | None = None,
 ) -> Report:
-    """Ask of a table which loss suits it, and whether a penalty or more rows help.
+    """Ask of a table whether its columns predict a target, how, and how well.
 
-    A numeric target gets least squares, L1, Huber, ridge and the lasso; a target with
-    two values gets logistic regression. Each is tested against a constant on rows
-    that took no part in fitting, scaling or choosing λ.
+    A test decides whether there is a relation. Then each model that suits the target
+    is set against a constant, on rows that took no part in fitting, scaling or
+    choosing λ.
 
     Parameters
     ----------
-    frame : DataFrame
+    frame : DataFrame of pandas or polars, or an Arrow table
         One row per observation.
     target : str
         The column to predict.
     features : sequence of str, optional
         The columns to predict it from. By default, every usable one.
+    group : str or False, optional
+        The column that says which rows belong together, or False if none does. By
+        default it is looked for.
+    time : str or False, optional
+        Likewise, the column that puts the rows in order of time.
+    classes : bool, default False
+        Whether the target's numbers are the names of classes.
+    missing : sequence of float, optional
+        The numbers that stand for a gap, in any column. By default, a code such as
+        999 does if it is repeated and lies far from its column's other values.
 
     Returns
     -------
     Report
-        With ``save(path)`` and ``as_json()``.
+        With ``save(path)``, ``as_json()`` and ``predict(frame)``.
 
     Raises
     ------
@@ -126,22 +149,18 @@ def analyze(
     >>> X, y = rm.datasets.engel()
     >>> results = analyze(X.join(y), "food_spending").as_json()
     >>> results["findings"][0]["claim"]
-    'The columns predict “food_spending”.'
+    '“income” predicts “food_spending”.'
     >>> round(results["models"]["least_absolute"]["coef"]["income"], 5)
     0.56018
     """
-    data = prepare(frame, target, features=features)
-    X = np.ascontiguousarray(data.X, dtype=np.float64)
-    analysis: Analysis
-    with warnings.catch_warnings():
-        # The page names dependent columns, and a fold may lack a rare category.
-        warnings.simplefilter("ignore", DependentColumnsWarning)
-        try:
-            if data.is_two_valued:
-                positive = np.asarray(data.y == data.labels[1], dtype=np.float64)
-                analysis = analyze_two_valued(X, positive)
-            else:
-                analysis = analyze_numeric(X, data.y.to_numpy(np.float64))
-        except (ConvergenceError, ValueError) as error:
-            raise ReportError(f"A model could not be fitted: {error}") from error
-    return Report(analysis, data, frame.attrs.get("source"))
+    data = prepare(
+        frame,
+        target,
+        features=features,
+        group=group,
+        time=time,
+        classes=classes,
+        missing=missing,
+    )
+    source = frame.attrs.get("source") if isinstance(frame, pd.DataFrame) else None
+    return Report(Page(analyze_table(data), data, source))

@@ -1,0 +1,1 @@
+"""Testing for a relation, and fitting and comparing models."""

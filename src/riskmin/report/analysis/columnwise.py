@@ -1,0 +1,66 @@
+"""Small operations on the columns of a matrix, which the tests share."""
+
+from itertools import accumulate
+
+import numpy as np
+
+from riskmin.inputs.arrays import Indices, Matrix
+
+# A column that keeps less than this share of its length is left with rounding error.
+VANISHED = 1e-7
+
+
+def tame(M: Matrix, reach: float = 3.0) -> Matrix:
+    """Pull in values more than ``reach`` interquartile ranges beyond the quartiles.
+
+    One typing error then cannot hide a relation. A column whose quartiles are equal,
+    such as a rare indicator, stays as it is.
+    """
+    sample = M[:: len(M) // 5000 + 1]
+    low, high = np.quantile(sample, [0.25, 0.75], axis=0)
+    margin = np.where(high > low, reach * (high - low), np.inf)
+    return np.clip(M, low - margin, high + margin)
+
+
+def unit_columns(M: Matrix) -> Matrix:
+    """Centre each column and scale it to length 1. A constant one becomes zero."""
+    Z: Matrix = np.subtract(M, M[0], dtype=float)
+    Z -= Z.mean(axis=0)
+    lengths = np.sqrt(np.einsum("ij,ij->j", Z, Z))
+    Z /= np.where(lengths > 0, lengths, 1)
+    return Z
+
+
+def orthonormal_basis(Z: Matrix) -> Matrix:
+    """Return orthonormal columns that span those of Z."""
+    lengths = np.linalg.norm(Z, axis=0)
+    Z = Z / np.where(lengths > 0, lengths, 1)
+    values, vectors = np.linalg.eigh(Z.T @ Z)
+    kept = values > VANISHED**1.5 * values.max()
+    return np.asarray(Z @ (vectors[:, kept] / np.sqrt(values[kept])))
+
+
+def unexplained(M: Matrix, basis: Matrix) -> Matrix:
+    """Remove what an orthonormal basis explains, and scale the rest to length 1."""
+    rest: Matrix = np.matmul(basis, -(basis.T @ M), out=np.empty_like(M))
+    rest += M
+    before, after = (np.sqrt(np.einsum("ij,ij->j", A, A)) for A in (M, rest))
+    rest /= np.where(after > VANISHED * before, after, np.inf)
+    return rest
+
+
+def bends(X: Matrix, degree: int = 3) -> tuple[Matrix, Indices]:
+    """Return the powers from 2 up of the columns that can bend, and whose each is."""
+    inside = ((X.min(axis=0) < X) & (X.max(axis=0) > X)).any(axis=0)
+    owners = np.flatnonzero(inside)
+    Z = unit_columns(X[:, owners])
+    powers = accumulate([Z] * (degree - 2), np.multiply, initial=Z * Z)
+    return np.hstack(list(powers)), np.tile(owners, degree - 1)
+
+
+def sums_by(labels: Indices, M: Matrix) -> Matrix:
+    """Add up the rows of M that share a label. Labels run from 0."""
+    sums = np.empty((labels.max() + 1, M.shape[1]))
+    for j, column in enumerate(M.T):
+        sums[:, j] = np.bincount(labels, column)
+    return sums

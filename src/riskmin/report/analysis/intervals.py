@@ -1,0 +1,189 @@
+"""The weights of a plain fit, with their intervals."""
+
+from dataclasses import dataclass, fields
+
+import numpy as np
+from scipy.special import stdtr, stdtrit
+
+import riskmin as rm
+from riskmin.errors import NoMinimumError
+from riskmin.inputs.arrays import Array, Indices, Mask, Matrix, Vector
+from riskmin.linear.result import Fit
+from riskmin.report.analysis.columnwise import orthonormal_basis, sums_by, unit_columns
+from riskmin.report.analysis.comparison import LEVEL
+from riskmin.report.analysis.fitting import without_pure_levels
+from riskmin.report.analysis.kinds import BINOMIAL, Family, Kind
+from riskmin.report.analysis.structure import Structure
+
+# With fewer rows of the rarer class for each weight, no formula here is to be trusted.
+MIN_EVENTS_PER_WEIGHT = 3
+# A bias below this many standard errors leaves a 95% interval over 92%.
+HARMLESS_BIAS = 0.5
+# Leaving out each of this many bundles of groups is as good as leaving out each group.
+MAX_BUNDLES = 100
+SINGULAR = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Effects:
+    """Weights with their uncertainty, which is NaN where the data cannot give it.
+
+    Each array has a row for each contrast, and a column for each column of X. Only a
+    target of many classes has more than one contrast.
+
+    Attributes
+    ----------
+    estimate, stderr, freedom : ndarray of shape (c, d)
+        Each weight, its standard error, and the degrees of freedom of that error.
+    bias : ndarray of shape (c, d)
+        How far the estimate tends to overshoot, where that is large enough to matter.
+    pure : ndarray of shape (c, d)
+        Whether the weight is infinite, because all rows of a level have one outcome.
+    too_few : ndarray of shape (c, d)
+        Whether the interval is withheld, because a class has too few rows.
+    """
+
+    estimate: Matrix
+    stderr: Matrix
+    freedom: Matrix
+    bias: Matrix
+    pure: Array
+    too_few: Array
+
+    @classmethod
+    def unknown(cls, contrasts: int, d: int) -> "Effects":
+        """Make blank effects, to be filled in."""
+        shape = (contrasts, d)
+        estimate, stderr, freedom = np.full((3, *shape), np.nan)
+        pure, too_few = np.zeros((2, *shape), dtype=bool)
+        return cls(estimate, stderr, freedom, np.zeros(shape), pure, too_few)
+
+    @property
+    def intervals(self) -> Array:
+        """The two ends of each weight's own 95% interval, of shape (c, d, 2)."""
+        margin = stdtrit(self.freedom, (1 + LEVEL) / 2) * self.stderr
+        centres = [self.estimate, self.estimate - self.bias]
+        ends = [np.minimum(*centres) - margin, np.maximum(*centres) + margin]
+        return np.stack(ends, axis=-1)
+
+    @property
+    def clear(self) -> Mask:
+        """Whether each weight differs from zero, by Bonferroni's rule."""
+        size = np.minimum(np.abs(self.estimate), np.abs(self.estimate - self.bias))
+        p = 2 * stdtr(self.freedom, -size / self.stderr)
+        return np.asarray(p < (1 - LEVEL) / p.size)
+
+
+def find_effects(
+    kind: Kind, family: Family, X: Matrix, y: Vector, structure: Structure
+) -> Effects:
+    """Estimate each column's weight with the others, and any controls, held fixed."""
+    d, contrasts = X.shape[1], kind.contrasts(y)
+    controls = structure.controls(X)
+    D = np.hstack([X, controls]) if controls.size else X
+    effects = Effects.unknown(len(contrasts), D.shape[1])
+    for c, (among, target) in enumerate(contrasts):
+        try:
+            rows, columns = without_pure_levels(family, _part(D, among), target[among])
+            effects.pure[c] = ~columns
+            used = among.copy()
+            used[among] = rows
+            A = D if columns.all() else D[:, columns]
+            fit = rm.fit(_part(A, used), target[used], family.loss)
+        except NoMinimumError:
+            continue
+        if A.shape[1] + 1 >= used.sum():
+            continue  # the fit passes through every row, and says nothing
+        found = _estimate(family, fit, A, target, used, structure)
+        rarer = min(target[used].sum(), (1 - target[used]).sum())
+        if family is BINOMIAL and rarer < MIN_EVENTS_PER_WEIGHT * A.shape[1]:
+            effects.too_few[c], found = True, found[:1]
+        arrays = effects.estimate, effects.stderr, effects.freedom, effects.bias
+        for array, values in zip(arrays, found, strict=False):
+            array[c, columns] = values
+    effects.bias[~(np.abs(effects.bias) > HARMLESS_BIAS * effects.stderr)] = 0
+    return Effects(*(getattr(effects, each.name)[:, :d] for each in fields(Effects)))
+
+
+def _part(M: Matrix, rows: Mask) -> Matrix:
+    return M if rows.all() else M[rows]
+
+
+def _estimate(
+    family: Family, fit: Fit, X: Matrix, y: Vector, used: Mask, structure: Structure
+) -> tuple[Vector, ...]:
+    """Return the weights, their standard errors, their freedom and any bias."""
+    scores = fit.linear_predictor(X)
+    mean = family.mean(scores)
+    weights = np.where(used, family.variance(mean), 0)
+    weights[weights < SINGULAR**2 * weights.max()] = 0
+    residuals = np.divide(y - mean, weights, out=np.zeros(len(y)), where=weights > 0)
+    bias = [_logistic_bias(X, mean, weights)] if family is BINOMIAL else []
+    if not structure.counts_rows:
+        return *_by_units(fit.coef, X, residuals, weights, structure), *bias
+    if family is BINOMIAL:  # its mean fixes its spread, so Wald's errors hold
+        assert fit.stderr is not None
+        return fit.coef, fit.stderr, np.full(X.shape[1], np.inf), *bias
+    errors = rm.robust_errors(fit, _part(X, used), y[used])
+    return fit.coef, errors.stderr, errors.freedom
+
+
+def _logistic_bias(X: Matrix, mean: Vector, weights: Vector) -> Vector:
+    """Return the first-order bias, (XᵀWX)⁻¹Xᵀ h(p − ½), where h is the leverage."""
+    A, scale = _standardised(X)
+    weighted = np.sqrt(weights)[:, np.newaxis] * A
+    leverage = np.sum(orthonormal_basis(weighted) ** 2, axis=1)
+    inverse = np.linalg.pinv(weighted.T @ weighted, SINGULAR, hermitian=True)
+    return np.asarray((inverse @ (A.T @ (leverage * (mean - 0.5))))[1:] / scale)
+
+
+def _standardised(X: Matrix) -> tuple[Matrix, Vector]:
+    """Return a constant and X's columns, all of length 1, and what each was before."""
+    lengths = X.std(axis=0) * len(X) ** 0.5
+    A = np.column_stack([np.full(len(X), len(X) ** -0.5), unit_columns(X)])
+    return A, np.where(lengths > 0, lengths, 1)
+
+
+def _by_units(
+    coef: Vector, X: Matrix, residuals: Vector, weights: Vector, structure: Structure
+) -> tuple[Vector, Vector, Vector]:
+    """Refit on the filtered rows, and see how the weights move without each unit.
+
+    Near its minimum, any of these losses is a weighted sum of squares: the one that
+    Newton's method would solve next. So least squares serves them all.
+
+    The jackknife is to groups what HC3 is to rows. So are the degrees of freedom,
+    which count the units that inform each weight.
+    """
+    A, scale = _standardised(X)
+    roots = np.sqrt(weights)[:, np.newaxis]
+    A = structure.filtered(roots * A)
+    r = structure.filtered(roots * residuals[:, np.newaxis])[:, 0]
+    gram = A.T @ A
+    inverse, unknown = _invert(gram)
+    step = inverse @ (A.T @ r)  # zero unless the rows were filtered
+    r = r - A @ step
+    estimate = np.where(unknown[1:], np.nan, coef + step[1:] / scale)
+
+    units: Indices = structure.filtered_units % MAX_BUNDLES
+    count, variance = int(units.max()) + 1, np.zeros(len(gram))
+    for rows in np.split(np.argsort(units), np.cumsum(np.bincount(units))[:-1]):
+        rest, lost = _invert(gram - A[rows].T @ A[rows], gram.diagonal())
+        variance += (rest @ (A[rows].T @ r[rows])) ** 2
+        unknown |= lost
+    shares = sums_by(units, (A @ inverse) ** 2)
+    with np.errstate(invalid="ignore"):
+        freedom = shares.sum(axis=0) ** 2 / np.sum(shares**2, axis=0)
+    variance[unknown | (variance == 0)] = np.nan
+    stderr = np.sqrt((count - 1) / count * variance[1:]) / scale
+    return estimate, stderr, np.clip(freedom[1:], 1, count - 1)
+
+
+def _invert(gram: Matrix, sizes: Vector | None = None) -> tuple[Matrix, Mask]:
+    """Return a pseudo-inverse of AᵀA, and which weights A leaves undetermined."""
+    sizes = gram.diagonal() if sizes is None else sizes
+    roots = np.sqrt(np.maximum(sizes, SINGULAR * sizes.max()))
+    values, vectors = np.linalg.eigh(gram / np.outer(roots, roots))
+    kept = values > SINGULAR
+    half = vectors[:, kept] / np.sqrt(values[kept]) / roots[:, np.newaxis]
+    return half @ half.T, np.sum(vectors[:, ~kept] ** 2, axis=1) > SINGULAR**0.5

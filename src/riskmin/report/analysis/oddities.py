@@ -1,0 +1,156 @@
+"""Columns that need a second look: wild values, leaks, near-copies and curves."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from riskmin.inputs.arrays import Indices, Matrix, Vector
+from riskmin.report.analysis.columnwise import bends, tame, unit_columns
+from riskmin.report.analysis.kinds import Family, Kind
+from riskmin.report.analysis.relation import notable
+from riskmin.report.analysis.structure import Structure
+from riskmin.report.table.prepared import Prepared
+
+# A value is far if the gap to the rest is this many times their whole range.
+# Up to a twentieth of the rows may hold such values, or a quarter if very far.
+FAR, VERY_FAR = 2, 10
+MAX_FAR_VALUES = 3
+# The share of the target's variation from which one column is suspected of leaking it.
+LEAKS = 0.995
+# The share that several columns together may leave, before they are suspected too.
+NEXT_TO_NOTHING = 1e-4
+# The share of a column's variance from which the others hide its own effect.
+NEARLY_DEPENDENT = 0.98
+SAMPLE_ROWS = 5000
+# Enough rows to show any curve that is worth naming.
+CURVE_ROWS = 10_000
+
+
+@dataclass(frozen=True, eq=False)
+class FarValues:
+    """The rows in which a column lies far outside the range of its other values."""
+
+    column: int
+    rows: Indices
+    low: float
+    high: float
+
+
+def far_values(X: Matrix) -> list[FarValues]:
+    """Find up to three values of each column that stand apart, however often each."""
+    found = []
+    for j, column in enumerate(np.asfortranarray(X).T):
+        values = np.unique(column)
+        cuts = [
+            (below, len(values) - 1 - above)
+            for below in range(MAX_FAR_VALUES + 1)
+            for above in range(MAX_FAR_VALUES + 1 - below)
+        ]
+        for first, last in reversed(cuts[1:]):
+            if last - first < 2:
+                continue
+            low, high = values[first], values[last]
+            gaps = [low - values[first - 1]] if first else []
+            gaps += [values[last + 1] - high] if last + 1 < len(values) else []
+            if (distance := min(gaps) / (high - low)) > FAR:
+                rows = np.flatnonzero((column < low) | (column > high))
+                if len(rows) <= len(column) * (0.25 if distance > VERY_FAR else 0.05):
+                    found.append(FarValues(j, rows, low, high))
+                    break
+    return found
+
+
+def leaks(data: Prepared, kind: Kind, X: Matrix, y: Vector) -> list[str]:
+    """Name the table's columns that give the target away almost alone."""
+    sample = np.arange(0, len(y), 1 if kind.classes else len(y) // SAMPLE_ROWS + 1)
+    if kind.classes:  # a sample of each, so that a rare class keeps its rows
+        strata = [np.flatnonzero(y == k) for k in range(kind.classes)]
+        sample = np.concatenate([s[:: len(s) // SAMPLE_ROWS + 1] for s in strata])
+    X, y = X[sample], y[sample]
+    if kind.classes:
+        strength = np.ones(X.shape[1])
+        for a, b in combinations(range(kind.classes), 2):
+            rows, suspect = (y == a) | (y == b), strength >= LEAKS
+            strength[suspect] = _separation(X[rows][:, suspect], 1.0 * (y[rows] == a))
+    else:
+        pairs = (X, y[:, np.newaxis]), (_ranks(X), _ranks(y[:, np.newaxis]))
+        squares = [(unit_columns(a).T @ unit_columns(b))[:, 0] ** 2 for a, b in pairs]
+        strength = np.max(squares, axis=0)
+    found = {data.terms[j].column for j in np.flatnonzero(strength >= LEAKS)}
+
+    Y = unit_columns(kind.columns(y))
+    for category in data.categories:
+        Z = unit_columns(X[:, [term.column == category.name for term in data.terms]])
+        if np.sum((Z @ np.linalg.lstsq(Z, Y)[0]) ** 2) >= LEAKS * Y.shape[1]:
+            found.add(category.name)
+    return [name for name in data.features if name in found]
+
+
+def _ranks(M: Matrix) -> Matrix:
+    return pd.DataFrame(M).rank().to_numpy()
+
+
+def _separation(X: Matrix, y: Vector) -> Vector:
+    """Return how well each column orders two classes: |2·AUC − 1|, from 0 to 1."""
+    ranks = _ranks(X)
+    gap = ranks[y == 1].mean(axis=0) - ranks[y == 0].mean(axis=0)
+    return np.asarray(2 * np.abs(gap) / len(y))
+
+
+def near_copies(data: Prepared, X: Matrix) -> list[str]:
+    """Name the table's columns that the others predict almost exactly."""
+    if 2 * X.shape[1] >= len(X):
+        return []  # then they would by chance
+    Z = unit_columns(X)
+    gram, found = Z.T @ Z, set()
+    inverse = np.linalg.inv(gram + 1e-10 * np.eye(len(gram)))
+    for name in data.features:
+        own = np.ix_(*[[term.column == name for term in data.terms]] * 2)
+        # The inflation of variance, in the direction of this column where it is worst.
+        inflation = np.linalg.eigvals(gram[own] @ inverse[own]).real.max()
+        if inflation > 1 / (1 - NEARLY_DEPENDENT):
+            found.add(name)
+    return [name for name in data.features if name in found]
+
+
+def curved(
+    family: Family, X: Matrix, y: Vector, mean: Vector, structure: Structure
+) -> list[int]:
+    """List the columns whose square or cube explains what a fit has left."""
+    if 2 * X.shape[1] >= len(X):
+        return []
+    if structure.is_plain and structure.counts_rows and len(X) > 2 * CURVE_ROWS:
+        X, y, mean = (each[:: len(each) // CURVE_ROWS] for each in (X, y, mean))
+        structure = Structure.of_rows(len(X))
+    tamed = tame(X)
+    candidates, owners = bends(tamed)
+    variance = family.variance(mean)
+    roots = np.sqrt(np.maximum(variance, 1e-6 * variance.max()))
+    residuals = ((y - mean) / roots)[:, np.newaxis]
+    if not family.multiplies:
+        residuals = tame(residuals)
+    controls = np.hstack([tamed, structure.controls(X)])
+    found = notable(candidates, residuals, structure, controls, roots)
+    return list(dict.fromkeys(owners[found].tolist()))
+
+
+def separating(kind: Kind, X: Matrix, y: Vector) -> Indices:
+    """List the columns on which, taken alone, two classes do not overlap."""
+    apart = np.zeros(X.shape[1], dtype=bool)
+    for rows, target in kind.contrasts(y):
+        a, b = X[rows & (target == 0)], X[rows & (target == 1)]
+        below, above = a.max(axis=0) <= b.min(axis=0), b.max(axis=0) <= a.min(axis=0)
+        apart |= below != above  # both hold if the column is constant here
+    return np.flatnonzero(apart)
+
+
+def parts_of_target(coef: Vector, X: Matrix, y: Vector) -> Indices:
+    """If a linear fit leaves next to nothing, list the columns that it leans on."""
+    n, d = X.shape
+    noise = np.var(y - X @ coef) * n / max(n - d - 1, 1)
+    if noise > NEXT_TO_NOTHING * y.var():
+        return np.arange(0)
+    parts = coef**2 * X.var(axis=0)
+    return np.flatnonzero(parts > max(100 * noise, 1e-12 * y.var()))

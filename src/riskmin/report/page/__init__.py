@@ -1,0 +1,1 @@
+"""The results in sentences, tables and figures, on one HTML page."""

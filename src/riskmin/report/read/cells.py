@@ -1,0 +1,27 @@
+"""What opening a file gives, whatever its format."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Cells:
+    """A file's rows, with what was learnt in opening it.
+
+    Attributes
+    ----------
+    rows : iterator of list
+        Every row, empty ones too.
+    height : int
+        At least the number of rows.
+    separator : str or None
+        None for a workbook.
+    notes : tuple of str
+        What was assumed.
+    """
+
+    rows: Iterator[list[Any]]
+    height: int
+    separator: str | None
+    notes: tuple[str, ...]

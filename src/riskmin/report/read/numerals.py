@@ -1,0 +1,263 @@
+"""Numbers as people type them: 1234.5, "1.234,5", "(12)", "$ 3", "7 kg"."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from riskmin.report.errors import ReportError
+from riskmin.report.names import quote, quote_some, tidy
+
+# Gaps among numbers. "None" is not here, nor "Na": they often name categories.
+MISSING = {
+    *("", "?", ".", "-", "--", "–", "—", "<NA>", "\\N"),
+    *("NA", "na", "N/A", "n/a", "N/a", "N.A.", "n.a."),
+    *("NaN", "nan", "NAN", "NULL", "null", "Null"),
+    *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"),
+}
+
+SWAP_MARKS = str.maketrans(".,", ",.")
+PLAIN_SIGNS = str.maketrans("−–－’．，\u00a0\u202f\u2009", "---'.,   ")
+CURRENCY = re.compile("[$£¥€₹₩₽₺₪]")
+UNIT = re.compile(r"(?<=[\d)]) ?(%|[°℃a-zA-Zµμ][^\s\d.,]{0,9}[23]?)$")
+NEGATIVE = re.compile(r"\(([\d., ']+)\)|([\d., ']+)-")
+GROUPED = re.compile(
+    r"[-+]?[1-9](\d{0,2}([, ']\d{3})+|\d?(,\d\d)+,\d{3})(\.\d*)?"  # or as in India
+)
+
+# These three search a whole column at once, with one cell on each line.
+LINE = r"(?m)^[^\w\n.,]*{}[^\d\n.,]*$"
+EITHER_WAY = r"[1-9]\d{0,2}[.,]\d{3}"
+AMBIGUOUS = re.compile(LINE.format(f"({EITHER_WAY})"))
+ONLY_WITH_POINT = re.compile(
+    LINE.format(
+        rf"(?!{EITHER_WAY}(?![\d.,]))"
+        r"(?:(?:\d[\d, ']*)?\.\d+(?:[eE][-+]?\d+)?|\d{1,3}(?:,\d{3}){2,})"
+    )
+)
+
+
+@dataclass(frozen=True)
+class _Parsed:
+    """A column read as numbers, before it is known to be a column of numbers."""
+
+    values: NDArray[np.float64]
+    words: dict[int, str]  # by position: the cells that are neither numbers nor gaps
+    unit: str
+    decimal_commas: bool
+    doubtful: str  # a cell that can be read in two ways, if there is one
+    mark: str | None  # the decimal mark that settles it, if any does
+
+
+@dataclass
+class NumberReader:
+    """Converts the columns of one table, which share a way of writing numbers.
+
+    A number such as 1,234 can be read in two ways. It follows ``decimal`` if that is
+    given, or else the other numbers in its column, or else those in the table.
+
+    Attributes
+    ----------
+    decimal : str or None
+        The decimal mark, if the user named it.
+    trust_points : bool
+        Whether 1.234 is a little over one when nothing in the table says otherwise.
+    """
+
+    decimal: str | None = None
+    trust_points: bool = True
+    _table_marks: set[str] = field(default_factory=set)
+    _with_comma: list[str] = field(default_factory=list)
+    _with_thousands: list[str] = field(default_factory=list)
+    _with_unit: dict[str, list[str]] = field(default_factory=dict)
+
+    def survey(self, columns: Iterable[list[Any]]) -> None:
+        """Learn which decimal marks the table uses."""
+        for cells in columns:
+            self._table_marks |= _proven_marks(_lines(cells))
+
+    def convert(self, name: str, cells: list[Any]) -> NDArray[Any]:
+        """Return a column as floats, with NaN for gaps.
+
+        If some cells are not numbers, the result holds objects, and those cells are
+        tidy text. In a column of words all are text, and only an empty cell is a gap:
+        a code such as 007 stays as typed, and NA may be North America.
+        """
+        column = self._parse(cells)
+        counts = Counter(column.words.values())
+        found = np.count_nonzero(~np.isnan(column.values))
+        # One word, however often it occurs, may be a way of writing a gap.
+        if counts.total() - max(counts.values(), default=0) >= found:
+            texts = {cell: _text(cell) or None for cell in set(cells)}
+            return np.array([texts[cell] for cell in cells], dtype=object)
+        self._accept(name, column)
+        if not column.words:
+            return column.values
+        mixed = column.values.astype(object)
+        mixed[list(column.words)] = list(column.words.values())
+        return mixed
+
+    def convert_parts(self, name: str, parts: list[NDArray[Any]]) -> NDArray[Any]:
+        """Convert a column that lies in several arrays, at once if it is all plain."""
+        points = self.decimal == "." or (
+            not self.decimal and self.trust_points and "," not in self._table_marks
+        )
+        if points and parts[0].dtype.kind == "T":
+            # NumPy, like float(), would take the code 1_2 for twelve.
+            with suppress(ValueError):
+                values = np.concatenate([part.astype(float) for part in parts])
+                if all((np.strings.find(part, "_") < 0).all() for part in parts):
+                    return values
+        return self.convert(name, [cell for part in parts for cell in part.tolist()])
+
+    def numbers(self, name: str, cells: list[Any]) -> NDArray[np.float64]:
+        """Read a column that is known to hold numbers, with NaN for anything else."""
+        column = self._parse(cells)
+        self._accept(name, column)
+        return column.values
+
+    def notes(self) -> list[str]:
+        """Say what was assumed about the columns converted so far."""
+        notes = [
+            f"The unit {quote(unit)} was dropped from {quote_some(names)}."
+            for unit, names in self._with_unit.items()
+        ]
+        if self._with_comma:
+            names = quote_some(self._with_comma)
+            notes.append(f"Commas were read as decimal marks in {names}.")
+        if self._with_thousands:
+            notes.append(
+                f"The marks in {quote_some(self._with_thousands)} were taken to "
+                "separate thousands, as other columns use a different decimal mark."
+            )
+        return notes
+
+    def _parse(self, cells: list[Any]) -> _Parsed:
+        lines = _lines(cells)
+        own = {self.decimal} if self.decimal else _proven_marks(lines)
+        doubtful = None if len(own) == 1 else AMBIGUOUS.search(lines)
+        marks = own or (self._table_marks if doubtful else set())
+        mark = min(marks) if len(marks) == 1 else "."
+        trusted = not own and self.trust_points and "," not in lines
+
+        values = _plain_numbers(cells, mark, lines)
+        rest = np.flatnonzero(np.isnan(values)).tolist()
+        texts = {cell: _text(cell) for cell in {cells[i] for i in rest}}
+        numbers, unit = _dressed_numbers(
+            set(texts.values()) - MISSING, mark, len(rest) < len(cells)
+        )
+        values[rest] = [numbers.get(texts[cells[i]], math.nan) for i in rest]
+        words = set(texts.values()) - MISSING - numbers.keys()
+        return _Parsed(
+            values=values,
+            words={i: text for i in rest if (text := texts[cells[i]]) in words},
+            unit=unit,
+            decimal_commas=mark == "," and "," in lines,
+            doubtful=doubtful[1] if doubtful else "",
+            mark=mark if len(marks) == 1 or trusted else None,
+        )
+
+    def _accept(self, name: str, column: _Parsed) -> None:
+        """Note what reading a column as numbers assumes, or refuse to guess."""
+        if column.doubtful:
+            if column.mark is None:
+                raise ReportError(
+                    f"In {quote(name)}, the mark in {quote(column.doubtful)} may be "
+                    "for decimals or for thousands. Name the decimal mark with "
+                    '--decimal "." or ",".'
+                )
+            if column.mark not in column.doubtful:
+                self._with_thousands.append(name)
+        if column.decimal_commas:
+            self._with_comma.append(name)
+        if column.unit:
+            self._with_unit.setdefault(column.unit, []).append(name)
+
+
+def is_numeral(cell: object) -> bool:
+    """Tell whether a cell is written with digits and marks alone."""
+    return bool(re.fullmatch(r"-?[.,]?\d[\d.,]*([eE][-+]?\d+)?", tidy(cell)))
+
+
+def _lines(cells: list[Any]) -> str:
+    return "\n".join([c for c in cells if isinstance(c, str)]).translate(PLAIN_SIGNS)
+
+
+def _proven_marks(lines: str) -> set[str]:
+    """Return the decimal marks without which some cell would not be a number."""
+    marks = set()
+    readings = {".": lines, ",": lines.translate(SWAP_MARKS)}
+    for mark, text in readings.items():
+        # Looking for the mark first spares most columns the slower search.
+        worth_a_search = "." in text or re.search(r",\d{3},", text)
+        if worth_a_search and ONLY_WITH_POINT.search(text):
+            marks.add(mark)
+    return marks
+
+
+def _text(cell: Any) -> str:
+    return "" if pd.isna(cell) is True else tidy(cell)
+
+
+def _plain_numbers(cells: list[Any], mark: str, lines: str) -> NDArray[np.float64]:
+    """Read what ``float`` can, which is nearly everything, and leave NaN elsewhere."""
+    if mark == "," or "_" in lines:
+        # float() would take the code 1_2 for twelve, and 1.234 always for a fraction.
+        cells = [_hide_grouping(c, mark) if isinstance(c, str) else c for c in cells]
+    values = []
+    for cell in cells:
+        try:
+            values.append(math.nan if isinstance(cell, bool) else float(cell))
+        except (TypeError, ValueError, OverflowError):
+            values.append(math.nan)
+    return np.array(values, dtype=np.float64)
+
+
+def _hide_grouping(cell: str, mark: str) -> str:
+    if "_" in cell or (mark == "," and "." in cell):
+        return ""
+    return cell.replace(mark, ".")
+
+
+def _dressed_numbers(
+    texts: set[str], mark: str, has_plain: bool
+) -> tuple[dict[str, float], str]:
+    """Read numbers with signs, groups or a unit. Return them by text, and the unit.
+
+    A unit is dropped only if every number has it: 5 and 5k are not alike, nor 5 g and
+    5 kg. A currency sign may be on some only, provided that there is no other.
+    """
+    by_unit: dict[str, dict[str, float]] = {}
+    for text in texts:
+        bare = text.translate(PLAIN_SIGNS)
+        found = CURRENCY.search(bare) or UNIT.search(bare)
+        if found:
+            bare = bare[: found.start()].strip() + bare[found.end() :].strip()
+        if (value := _number(bare, mark)) is not None:
+            by_unit.setdefault(found[0].strip() if found else "", {})[text] = value
+    numbers = by_unit.pop("", {})
+    if len(by_unit) == 1:
+        unit, with_unit = by_unit.popitem()
+        if CURRENCY.match(unit) or not (numbers or has_plain):
+            return numbers | with_unit, unit
+    return numbers, ""
+
+
+def _number(text: str, mark: str) -> float | None:
+    if negative := NEGATIVE.fullmatch(text):
+        text = "-" + (negative[1] or negative[2]).strip()
+    readings = [text, text.translate(SWAP_MARKS)]
+    # The other mark comes second, so it reads only what has no other meaning.
+    for reading in readings if mark == "." else readings[::-1]:
+        if GROUPED.fullmatch(reading):
+            reading = re.sub("[, ']", "", reading)
+        if re.fullmatch(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?", reading):
+            return float(reading)
+    return None

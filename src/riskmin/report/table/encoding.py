@@ -1,0 +1,67 @@
+"""How a table's columns become the columns of X, for these rows and for new ones."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from riskmin.inputs.arrays import Matrix
+from riskmin.report import limits
+from riskmin.report.names import distinct
+from riskmin.report.table.columns import EMPTY, Column
+
+
+@dataclass(frozen=True)
+class Term:
+    """One column of X.
+
+    Attributes
+    ----------
+    name : str
+        Its name, such as ``age`` or ``sex = male``.
+    column : str
+        The table's column that it comes from.
+    level, reference : str or None
+        For an indicator, its level and the one that it is compared with.
+    codes : tuple of float
+        For a number, the values that stand for a gap.
+    """
+
+    name: str
+    column: str
+    level: str | None = None
+    reference: str | None = None
+    codes: tuple[float, ...] = ()
+
+
+def plan_terms(columns: Sequence[Column], kept: pd.Index) -> list[Term]:
+    """Give a number one term, and a category one for each level but the commonest."""
+    terms = []
+    taken = [column.name for column in columns]
+    for column in columns:
+        if column.is_numeric:
+            terms.append(Term(column.name, column.name, codes=column.codes))
+            continue
+        counts = column.values.loc[kept].value_counts().sort_index()
+        reference = str(counts.drop(EMPTY, errors="ignore").idxmax())
+        levels = list(counts.index.drop([reference]))
+        taken = distinct([*taken, *(f"{column.name} = {level}" for level in levels)])
+        terms += [
+            Term(name, column.name, level, reference)
+            for name, level in zip(taken[-len(levels) :], levels, strict=True)
+        ]
+    advice = "Choose fewer with --features."
+    width = len(terms)
+    limits.check_limit(width, limits.MAX_FEATURES, "features and indicators", advice)
+    limits.check_limit(width * len(kept), limits.MAX_CELLS, "cells to fit", advice)
+    return terms
+
+
+def encode(terms: Sequence[Term], values: Mapping[str, np.ndarray]) -> Matrix:
+    """Build X from each column's numbers or levels. A gap in a number stays NaN."""
+    X = np.empty((len(values[terms[0].column]), len(terms)), order="F")
+    for j, term in enumerate(terms):
+        cells = values[term.column]
+        X[:, j] = cells if term.level is None else cells == term.level
+    return X

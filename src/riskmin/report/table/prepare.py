@@ -1,0 +1,261 @@
+"""From a table as it was typed to the numbers that can be fitted."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from riskmin.report import limits
+from riskmin.report.errors import ReportError
+from riskmin.report.names import distinct, find, quote, quote_some
+from riskmin.report.read.numerals import NumberReader
+from riskmin.report.table import roles
+from riskmin.report.table.columns import DATES, Column, understand
+from riskmin.report.table.encoding import encode, plan_terms
+from riskmin.report.table.frames import as_pandas, reader_for, with_numbers
+from riskmin.report.table.prepared import (
+    ColumnLeftOut,
+    Grouping,
+    Prepared,
+    RowsLeftOut,
+    Timeline,
+    Unused,
+)
+from riskmin.report.table.redundancy import find_identities
+from riskmin.report.table.rows import (
+    complete_rows,
+    count_heading_rows,
+    count_summary_rows,
+    marked_cells,
+    too_gappy,
+)
+from riskmin.report.table.target import check_target, find_classes
+
+# A column's name; False for "there is none"; or None to look for one.
+Choice: TypeAlias = str | Literal[False] | None
+
+CONSTANT = "the same value in every row used"
+NOT_ASKED_FOR = "not asked for"
+
+
+def prepare(
+    frame: Any,
+    target: str,
+    *,
+    features: Sequence[str] | None = None,
+    group: Choice = None,
+    time: Choice = None,
+    classes: bool = False,
+    missing: Sequence[float] | None = None,
+) -> Prepared:
+    """Choose the rows and columns to fit, and turn categories into indicators.
+
+    The arguments are those of ``analyze``.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from riskmin.report.table.prepare import prepare
+    >>> frame = pd.DataFrame({"id": range(30), "town": ["Ayr", "Ayr", "Ely"] * 10})
+    >>> data = prepare(frame.assign(Price=frame["id"] ** 2), "price")
+    >>> list(data.X), data.columns_left_out
+    (['town = Ely'], (ColumnLeftOut(name='id', reason='row numbers'),))
+    """
+    frame = as_pandas(frame)
+    typed, index = list(frame.columns), frame.index
+    names = distinct(typed)
+    target = names[find(target, typed)]
+    group, time = (c and names[find(c, typed)] for c in (group, time))
+    if features is None:
+        wanted = [name for name in names if name != target]
+    else:
+        features = [features] if isinstance(features, str) else features
+        wanted = list(dict.fromkeys(names[find(name, typed)] for name in features))
+    for name, role in [
+        (group, "group"),
+        (time, "time"),
+        *((n, "feature") for n in wanted),
+    ]:
+        if name == target:
+            raise ReportError(f"{quote(target)} cannot be both target and {role}.")
+
+    table, notes = _converted(frame.set_axis(names, axis=1), {target, *wanted})
+    body, rows_left_out = _body(table, index)
+    columns = {name: understand(name, body[name], missing) for name in names}
+    outcome = columns.pop(target).without_marks()
+    check_target(outcome)
+    used = [columns[name].as_feature() for name in wanted]
+    reasons = {name: NOT_ASKED_FOR for name in columns if name not in wanted}
+    if features is None:
+        reasons |= _unsuitable(outcome, used, group)
+    else:
+        _check_asked_for(used)
+    used = [column for column in used if column.name not in reasons]
+
+    complete, incomplete = complete_rows([outcome, *used], index)
+    rows_left_out = incomplete + rows_left_out
+    _check_enough_rows(len(complete), len(frame), rows_left_out)
+    y = outcome.values.loc[complete]
+    if labels := find_classes(y, target, asked=classes):
+        if len(rare := y[~y.isin(labels)]):
+            reason = f"a class with too few rows: {quote_some(list(rare.unique()))}"
+            rows_left_out.append(RowsLeftOut(tuple(index[rare.index]), reason))
+        y = y.map(labels).dropna()
+        _check_enough_rows(len(y), len(frame), rows_left_out)
+    kept, lost = y.index, body.index.difference(complete)
+
+    reasons |= {c.name: CONSTANT for c in used if _is_constant(c.values.loc[kept])}
+    used = [column for column in used if column.name not in reasons]
+    _check_any_left(used, reasons, columns)
+    terms = plan_terms(used, kept)
+    X, lost_X = (
+        encode(terms, {c.name: c.values.to_numpy()[rows - body.index[0]] for c in used})
+        for rows in (kept, lost)
+    )
+    unused = [
+        _unused(columns[name], kept)
+        for name, reason in reasons.items()
+        if reason not in (NOT_ASKED_FOR, CONSTANT, "empty")
+    ]
+    identities = find_identities(X, terms)
+    for each in identities:
+        reasons[each.term.column] = f"follows from {quote_some(list(each.weights))}"
+    if identities:
+        stays = [term.column not in reasons for term in terms]
+        X, lost_X = X[:, stays], lost_X[:, stays]
+        terms = [term for term in terms if term.column not in reasons]
+
+    lost_y = outcome.values.loc[lost]
+    return Prepared(
+        X=pd.DataFrame(X, index[kept], [term.name for term in terms], copy=False),
+        y=y.set_axis(index[kept]),
+        target=target,
+        labels=tuple(labels.values()),
+        terms=tuple(terms),
+        rows_read=len(frame),
+        rows_left_out=tuple(rows_left_out),
+        columns_left_out=tuple(
+            ColumnLeftOut(name, reasons[name]) for name in names if name in reasons
+        ),
+        notes=(*notes, *(note for c in [outcome, *used] for note in c.notes)),
+        marked=tuple(marked_cells([outcome, *used], index)),
+        identities=tuple(identities),
+        unused=tuple(unused),
+        lost_X=lost_X,
+        lost_y=lost_y.map(labels) if labels else lost_y,
+        groupings=_groupings(group, columns, used, kept),
+        timelines=_timelines(time, columns, index, kept),
+    )
+
+
+def _converted(frame: pd.DataFrame, wanted: set[str]) -> tuple[pd.DataFrame, list[str]]:
+    """Convert the columns' numbers to floats, and number the rows from 0."""
+    reader = reader_for(frame)
+    # The other columns may still label the rows, but their numbers are of no account.
+    lenient = NumberReader(".")
+    columns = {
+        name: with_numbers(name, frame[name], reader if name in wanted else lenient)
+        for name in frame.columns
+    }
+    notes = [*frame.attrs.get("reading_notes", ()), *reader.notes()]
+    return pd.DataFrame(columns, copy=False), notes
+
+
+def _body(
+    table: pd.DataFrame, index: pd.Index
+) -> tuple[pd.DataFrame, list[RowsLeftOut]]:
+    """Cut off the rows of headings above the data, and of totals below."""
+    start, end = count_heading_rows(table), len(table) - count_summary_rows(table)
+    cut = {
+        "a further row of headings": index[:start],
+        "totals or averages": index[end:],
+    }
+    left_out = [RowsLeftOut(tuple(rows), why) for why, rows in cut.items() if len(rows)]
+    return table.iloc[start:end], left_out
+
+
+def _is_constant(values: pd.Series) -> bool:
+    filled = values.dropna().to_numpy()
+    return bool((filled == filled[:1]).all())
+
+
+def _unsuitable(target: Column, columns: list[Column], group: Choice) -> dict[str, str]:
+    """Say why each column that is left out by default is."""
+    reasons = {}
+    for column in columns:
+        filled, rows = column.values.count(), len(column.values)
+        if column.name == group:
+            reasons[column.name] = "it names the groups"
+        elif 0 < 2 * filled < rows:
+            reasons[column.name] = f"mostly empty ({filled:,} of {rows:,} rows filled)"
+        elif reason := column.problem or roles.label_reason(column):
+            reasons[column.name] = reason
+        elif group is None and roles.is_numbered_label(column):
+            reasons[column.name] = "identifiers, to judge by the values"
+        elif _is_constant(column.values):
+            reasons[column.name] = CONSTANT
+    return reasons | too_gappy(target, [c for c in columns if c.name not in reasons])
+
+
+def _unused(column: Column, kept: pd.Index) -> Unused:
+    values = roles.times_of(column) if column.problem == DATES else column.values
+    if column.is_numeric and roles.label_reason(column) == roles.IDENTIFIERS:
+        values = values.astype(object)  # their sizes mean nothing
+    return Unused(column.name, values.loc[kept], usable=not column.problem)
+
+
+def _groupings(
+    group: Choice, columns: dict[str, Column], used: list[Column], kept: pd.Index
+) -> tuple[Grouping, ...]:
+    if group is None:
+        fitted = {column.name for column in used}
+        return tuple(roles.possible_groupings(list(columns.values()), fitted, kept))
+    if not group:
+        return ()
+    named = roles.grouping(columns[group], kept, certain=True)
+    if named.count < 2:
+        raise ReportError(f"--group: {quote(group)} has {CONSTANT}.")
+    return (named,)
+
+
+def _timelines(
+    time: Choice, columns: dict[str, Column], index: pd.Index, kept: pd.Index
+) -> tuple[Timeline, ...]:
+    if time is None:
+        found = roles.possible_timelines(list(columns.values()), index, kept)
+        return (*found, Timeline(None, np.arange(len(kept)), certain=False))
+    return (roles.named_timeline(columns[time], kept),) if time else ()
+
+
+def _check_asked_for(columns: list[Column]) -> None:
+    for column in columns:
+        if column.problem:
+            raise ReportError(
+                f"{quote(column.name)} cannot be a feature: it is {column.problem}."
+            )
+
+
+def _check_enough_rows(kept: int, read: int, left_out: list[RowsLeftOut]) -> None:
+    if kept >= limits.MIN_ROWS:
+        return
+    message = f"Too few rows: {kept} can be used, and {limits.MIN_ROWS} are needed."
+    if left_out:
+        worst = max(left_out, key=lambda group: len(group.rows))
+        message += f" Left out: {len(worst.rows):,} of {read:,} ({worst.reason})."
+    raise ReportError(message)
+
+
+def _check_any_left(
+    used: list[Column], reasons: dict[str, str], columns: dict[str, Column]
+) -> None:
+    if used:
+        return
+    reasons = {name: why for name, why in reasons.items() if why != NOT_ASKED_FOR}
+    causes = [f"{quote(name)} is {why}" for name, why in list(reasons.items())[:3]]
+    usable = [n for n in reasons if reasons[n] != CONSTANT and not columns[n].problem]
+    raise ReportError(
+        "No column is left to predict from"
+        + (f": {'; '.join(causes)}." if causes else ".")
+        + (f" To use {quote(usable[0])}, name it with --features." if usable else "")
+    )

@@ -1,0 +1,70 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from riskmin.report import analyze
+
+
+def homes(seed, n):
+    rng = np.random.default_rng(seed)
+    area, town = rng.uniform(40, 160, n), rng.choice(["Ayr", "Ely", "NA"], n)
+    price = 2 * area + 50 * (town == "Ely") + 10 * rng.standard_t(5, n)
+    return pd.DataFrame({"area": area, "town": town, "price": price})
+
+
+@pytest.fixture(scope="module")
+def report():
+    return analyze(homes(0, 400), "price")
+
+
+def test_predictions_are_the_best_models_and_their_intervals_cover(report):
+    new, results = homes(1, 4000), report.as_json()
+    fit = results["models"][results["best_model"]]
+    expected = fit["intercept"] + fit["coef"]["area"] * new.area
+    expected += [fit["coef"].get(f"town = {town}", 0) for town in new.town]
+    found = report.predict(new[["town", "area"]])
+    assert found.prediction.to_numpy() == pytest.approx(expected.to_numpy())
+    assert 0.92 < new.price.between(found.low, found.high).mean() < 0.98
+
+
+def test_each_row_that_cannot_be_predicted_says_why(report):
+    rows = {
+        "fine": (" 100 ", "ELY"),
+        "North America": (100, "NA"),
+        "unseen": (100, "Rye"),
+        "empty level": (100, None),
+        "gap": (None, "Ayr"),
+        "word": ("big", "Ayr"),
+        "far": (900, "Ayr"),
+    }
+    new = pd.DataFrame(rows.values(), index=list(rows), columns=["Area", "town"])
+    found = report.predict(new)
+    assert found.prediction.dropna().index.tolist() == ["fine", "North America", "far"]
+    assert found.note.tolist() == [
+        *("", ""),
+        'the level "Rye" of "town" was not seen in fitting',
+        'no value for "town"',
+        'no value for "area"',
+        'no value for "area": "big"',
+        '"area" is outside the range fitted',
+    ]
+    assert report.predict(new.loc[["unseen"]]).prediction.isna().all()
+
+
+def test_classes_get_probabilities():
+    report = analyze(homes(0, 90), "town", features=["price"])
+    found = report.predict(pd.DataFrame({"price": [100, 380, None]}))
+    probabilities = found.filter(like="probability of ")
+    assert probabilities[:2].sum(axis=1).to_numpy() == pytest.approx(1)
+    assert found.prediction[1] == "Ely"
+    assert probabilities.iloc[1].idxmax() == "probability of Ely"
+    assert probabilities.iloc[2].isna().all()
+
+
+def test_a_counts_interval_grows_with_its_mean_and_stops_at_zero():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=300)
+    report = analyze(pd.DataFrame({"x": x, "y": rng.poisson(np.exp(x))}), "y")
+    small, large = report.predict(pd.DataFrame({"x": [-1.5, 2]})).itertuples()
+    assert small.low == 0
+    assert large.high - large.prediction > 2 * (small.high - small.prediction)

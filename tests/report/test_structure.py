@@ -1,0 +1,157 @@
+"""Rows in groups, or in time, change the folds, the test and the intervals."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.signal import lfilter
+
+from riskmin.report import ReportError, analyze
+from riskmin.report.analysis.inference import infer
+from riskmin.report.analysis.resampling import inner_folds, outer_folds
+from riskmin.report.table.prepare import prepare
+
+WHO = np.arange(300) // 15
+DAYS = pd.date_range("2023-01-01", periods=120)
+
+
+def visits():
+    rng = np.random.default_rng(0)
+    own = rng.normal(size=(20, 6))[WHO] + 0.2 * rng.normal(size=(300, 6))
+    return pd.DataFrame(own, columns=[*"abcde", "y"])
+
+
+def walks():
+    steps = np.random.default_rng(0).normal(size=(120, 2))
+    return pd.DataFrame(steps.cumsum(axis=0), columns=["x", "y"])
+
+
+def shuffled(table):
+    return table.sample(frac=1, random_state=0)
+
+
+def inferred(table, **options):
+    return infer(prepare(table, "y", **options))
+
+
+@pytest.mark.parametrize(
+    ("name", "labels"),
+    [
+        ("patient_id", WHO + 500),
+        ("Subject", WHO),
+        ("who", [f"P{k:02}" for k in WHO]),
+        ("customer name", [f"{chr(65 + k)}. Smith" for k in WHO]),
+    ],
+)
+def test_an_identifier_keeps_its_rows_together(name, labels):
+    table = shuffled(visits().assign(**{name: labels}))
+    found = inferred(table)
+    assert (found.structure.grouping.name, found.relation.found) == (name, False)
+    task, labels = (
+        (found.kind, found.X, found.y, found.structure),
+        table[name].to_numpy(),
+    )
+    for train, test in outer_folds(*task)[1]:
+        assert not {*labels[train]} & {*labels[test]}
+        for seen, unseen in inner_folds(*task, train):
+            assert not {*labels[train[seen]]} & {*labels[train[unseen]]}
+
+
+def test_groups_can_be_named_or_switched_off():
+    table = shuffled(visits().assign(ward=WHO * 7))
+    assert inferred(table).relation.found
+    named = analyze(table, "y", group="Ward").as_json()
+    assert (named["signal"], named["group"]["count"]) == (False, 20)
+    assert "ward" not in named["columns_used"]
+    assert "20 groups, by “ward”" in str(named["findings"])
+    assert inferred(table.assign(id=table.ward), group=False).structure.is_plain
+
+
+def test_numbered_runs_are_groups_only_if_the_residuals_say_so():
+    table = visits().assign(chick=WHO + 1)
+    assert inferred(table).structure.grouping.name == "chick"
+    table["y"] = np.sqrt(table.chick) + np.random.default_rng(1).normal(size=300)
+    assert inferred(table).structure.is_plain
+
+
+@pytest.mark.parametrize(
+    "when",
+    [DAYS, DAYS.strftime("%d/%m/%Y"), DAYS.strftime("%m/%d/%Y"), np.arange(1901, 2021)],
+    ids=["dates", "day first", "month first", "years"],
+)
+def test_a_series_is_found_in_any_order_and_tested_forwards(when):
+    table = shuffled(walks().assign(year=when))
+    found = inferred(table)
+    assert found.structure.series.timeline.ranks.tolist() == table.index.tolist()
+    assert not found.relation.found
+    scheme, folds = outer_folds(found.kind, found.X, found.y, found.structure)
+    assert scheme == "forward"
+    assert all(table.index[a].max() < table.index[b].min() for a, b in folds)
+
+
+def test_time_can_be_named_or_switched_off():
+    table = shuffled(walks().assign(run=np.arange(120) / 2))
+    assert inferred(table).structure.is_plain
+    results = analyze(table, "y", time="run").as_json()
+    assert results["time"]["column"] == "run"
+    assert "series in time, by “run”" in str(results["findings"])
+    assert inferred(walks().set_axis(DAYS)).structure.series.timeline.name == "index"
+    assert inferred(walks().set_axis(DAYS), time=False).structure.is_plain
+
+
+def test_a_real_relation_between_series_is_found_with_its_size():
+    found = inferred(walks().assign(y=lambda t: t.y + 2 * t.x, date=DAYS))
+    ((low, high),) = found.effects["least_squares"].intervals[0]
+    assert found.relation.found
+    assert 1.5 < low < 2 < high < 2.5
+
+
+def test_what_more_rows_would_bring_a_series_that_does_not_wander():
+    steps = np.random.default_rng(0).normal(size=(1000, 2))
+    x, noise = lfilter([1], [1, -0.6], steps, axis=0).T
+    table = pd.DataFrame(
+        {"x": x, "y": x + noise, "day": pd.date_range("2020", periods=1000)}
+    )
+    # The variances of a mean and of a slope, in such a series.
+    expected = (1.6 / 0.4 + 1.36 / 0.64) / 1000
+    results = analyze(table, "y").as_json()
+    assert results["learning_curve"]["headroom"] == pytest.approx(expected, rel=0.25)
+
+
+@pytest.mark.parametrize("by", ["x", "y"])
+def test_a_sorted_table_is_no_series(by):
+    x, noise = np.random.default_rng(0).normal(size=(2, 200))
+    table = pd.DataFrame({"x": x, "y": x**2 + 0.3 * noise})
+    assert inferred(table.sort_values(by)).structure.is_plain
+
+
+def test_a_table_in_two_batches_is_no_series():
+    x, noise = np.random.default_rng(0).normal(size=(2, 200))
+    table = pd.DataFrame({"x": x, "y": noise + 5 * (np.arange(200) < 70)})
+    assert inferred(table).structure.is_plain
+
+
+def test_a_difference_within_pairs_is_found_however_much_the_pairs_differ():
+    rng, who, treated = np.random.default_rng(0), np.arange(30) // 2, np.arange(30) % 2
+    y = 10 * rng.normal(size=15)[who] + treated + 0.5 * rng.normal(size=30)
+    table = pd.DataFrame({"subject": who, "treated": treated, "y": y})
+    assert inferred(table).relation.found
+    assert not inferred(table, group=False).relation.found
+
+
+def test_a_class_that_occurs_only_at_the_end_can_still_be_fitted():
+    table = walks().assign(y=np.arange(120) >= 110, date=DAYS)
+    assert analyze(table, "y").as_json()["folds"] >= 2
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"time": "word"}, "must hold dates or numbers"),
+        ({"group": "same"}, "the same value"),
+        ({"group": "y"}, "both target and group"),
+        ({"time": "dat"}, "no column"),
+    ],
+)
+def test_a_column_that_cannot_serve_is_refused(options, message):
+    with pytest.raises(ReportError, match=message):
+        prepare(walks().assign(word=["a", "b"] * 60, same=1), "y", **options)
