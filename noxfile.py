@@ -173,6 +173,14 @@ def bench(session: nox.Session) -> None:
     session.run("python", "tests/benchmarks/speed.py", *session.posargs)
 
 
+@nox.session(default=False, name="error-rates")
+def error_rates(session: nox.Session) -> None:
+    """Measure how often the report errs, into docs/reference/error-rates.json."""
+    install(session)
+    session.env["OPENBLAS_NUM_THREADS"] = "1"  # the tables are small
+    session.run("python", "tests/benchmarks/error_rates.py", *session.posargs)
+
+
 @nox.session(default=False, name="bench-build", venv_backend="none")
 def bench_build(session: nox.Session) -> None:
     """Time cold and incremental builds, into docs/reference/build.json."""

@@ -1,0 +1,111 @@
+"""How often the report's conclusions are wrong, into docs/reference/error-rates.json.
+
+Words on the command line choose the kinds whose names hold them; nothing is then saved.
+"""
+
+import json
+import sys
+import time
+import zlib
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from table_kinds import KINDS
+
+from riskmin.report import analyze
+from riskmin.report.analysis.inference import infer
+from riskmin.report.table.prepare import prepare
+
+RECORD = Path(__file__).parents[2] / "docs" / "reference" / "error-rates.json"
+TABLES = 200
+# Whole reports need cross-validation, and so take some twenty times as long.
+REPORTS = 10
+LONG = 300
+
+
+def tables(name, related, count):
+    """Yield the same tables on every run, and different ones for each kind."""
+    kind = KINDS[name]
+    for k in range(count):
+        rng = np.random.default_rng([zlib.crc32(name.encode()), related, k])
+        yield kind.make(rng, related * kind.effect)
+
+
+def judge(table):
+    """Return whether a relation is found, and whether each interval given covers."""
+    found = infer(prepare(table.frame, "y"))
+    truth = table.weights
+    if truth.ndim == 2:
+        truth = np.array([truth[k] - truth[b] for k, b in found.kind.pairs(found.y)])
+    model = table.model or found.kind.plain
+    if model not in found.effects:  # counts that happen to be all 0 or 1
+        return found.relation.found, np.full((1, 1), np.nan)
+    ends = found.effects[model].intervals
+    low, high = ends[..., 0], ends[..., 1]
+    covers = np.where(np.isnan(low), np.nan, (low <= truth) & (truth <= high))
+    return found.relation.found, covers
+
+
+def share(values):
+    known = [value for value in values if not np.isnan(value)]
+    return round(float(np.mean(known)), 4) if known else None
+
+
+def measure(name, count):
+    """Measure one kind. Coverage is that of the first column, which has an effect."""
+    alarms, null_covers = zip(*map(judge, tables(name, False, count)), strict=True)
+    related = list(tables(name, True, count))
+    found, covers = zip(*map(judge, related), strict=True)
+    return {
+        "false_alarms": share(alarms),
+        "power": share(found),
+        "textbook_power": share([t.textbook() <= 0.05 for t in related if t.textbook]),
+        "coverage": share(np.concatenate([each[:, 0] for each in covers])),
+        "null_coverage": share(np.concatenate([each.ravel() for each in null_covers])),
+    }
+
+
+def whole_reports(name, count):
+    """Report on one table, and predict the rows of the next."""
+    definite, covered = [], []
+    made = list(tables(name, True, count + 1))
+    for table, new in pairwise(made):
+        is_long = len(table.frame) >= LONG
+        if not is_long and table.frame["y"].nunique() <= 2:
+            continue
+        report = analyze(table.frame, "y")
+        claims = {f["topic"]: f["claim"] for f in report.as_json()["findings"]}
+        if is_long:
+            definite.append("unclear" not in claims["more_rows"])
+        guesses = report.predict(new.frame).dropna()
+        # Another draw of a series is no continuation of this one.
+        if "low" in guesses and not table.is_series:
+            y = new.frame["y"][guesses.index]
+            covered.append(y.between(guesses["low"], guesses["high"]).mean())
+    return {
+        "definite_on_more_rows": share(definite),
+        "prediction_coverage": share(covered),
+    }
+
+
+def main(words):
+    results = {}
+    for name in KINDS:
+        if not words or any(word.lower() in name.lower() for word in words):
+            results[name] = measure(name, TABLES) | whole_reports(name, REPORTS)
+            print(name, *results[name].values(), sep="  ", flush=True)
+    if not words:
+        record = {
+            "tables": TABLES,
+            "reports": REPORTS,
+            "long": LONG,
+            "cpu_seconds": round(time.process_time()),
+            "kinds": results,
+        }
+        text = json.dumps(record, indent=1, ensure_ascii=False)
+        RECORD.write_text(text + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,299 @@
+"""Kinds of table whose truth is known, each with and without a relation.
+
+Each maker takes a generator and a size of effect, which is 0 or the kind's own.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import statsmodels.api as sm
+from scipy import signal, special, stats
+
+
+@dataclass(frozen=True)
+class Table:
+    frame: pd.DataFrame
+    # The true weight of each column; with many classes, a row for each class.
+    weights: np.ndarray | None
+    # The textbook test's p-value, where that test is valid or nearly so.
+    textbook: Callable[[], float] | None = None
+    model: str | None = None  # whose intervals to check, if not the plainest's
+    is_series: bool = False
+
+
+@dataclass(frozen=True)
+class TableKind:
+    make: Callable[[np.random.Generator, float], Table]
+    effect: float
+
+
+def frame_of(X, y, **others):
+    return pd.DataFrame(X).add_prefix("x").assign(**others, y=y)
+
+
+def f_test(X, y):
+    return lambda: sm.OLS(y, sm.add_constant(X)).fit().f_pvalue
+
+
+def ratio_test(model, X, y):
+    return lambda: (
+        model(y, sm.add_constant(X)).fit(disp=0, warn_convergence=False).llr_pvalue
+    )
+
+
+def spread_over(d, effect, active):
+    """Share an effect among the first few of d columns."""
+    return effect * (np.arange(d) < active) / np.sqrt(active)
+
+
+def normal(rng, *shape):
+    return rng.normal(size=shape)
+
+
+def linear(n, d, noise=None, *, active=1, columns=normal, textbook=True):
+    def make(rng, effect):
+        X, w = columns(rng, n, d), spread_over(d, effect, active)
+        y = X @ w + (noise(rng, X) if noise else normal(rng, n))
+        return Table(frame_of(X, y), w, f_test(X, y) if textbook else None)
+
+    return make
+
+
+def correlated(rng, n, d):
+    return 0.8 * normal(rng, n, 1) + 0.6 * normal(rng, n, d)
+
+
+def ratings(rng, effect):
+    X = normal(rng, 150, 3)
+    y = 1 + np.floor(4 * special.ndtr(effect * X[:, 0] + normal(rng, 150))).clip(0, 3)
+    # By Stein's lemma, the best linear weight is the mean slope.
+    cuts = special.ndtri([0.25, 0.5, 0.75])
+    slope = effect * stats.norm.pdf(cuts, scale=np.hypot(1, effect)).sum()
+    return Table(frame_of(X, y), np.array([slope, 0, 0]), f_test(X, y))
+
+
+def counts(n, log_mean, dispersion=0.0):
+    def make(rng, effect):
+        X, w = normal(rng, n, 3), spread_over(3, effect, 1)
+        mean = np.exp(log_mean + X @ w)
+        if dispersion:
+            mean *= rng.gamma(1 / dispersion, dispersion, n)
+        y = rng.poisson(mean)
+        textbook = None if dispersion else ratio_test(sm.Poisson, X, y)
+        return Table(frame_of(X, y), w, textbook, model="poisson")
+
+    return make
+
+
+def two_classes(n, d, intercept=0.0, active=1):
+    def make(rng, effect):
+        X, w = normal(rng, n, d), spread_over(d, effect, active)
+        y = 1 * (rng.random(n) < special.expit(intercept + X @ w))
+        textbook = ratio_test(sm.Logit, X, y) if n >= 20 * d else None
+        return Table(frame_of(X, y), w, textbook)
+
+    return make
+
+
+def four_classes(rng, effect):
+    X, w = normal(rng, 300, 3), np.zeros((4, 3))
+    w[:, 0] = effect * np.array([0, 1, -1, 0.5])
+    y = np.argmax(X @ w.T + [1, 0.5, 0, -0.5] + rng.gumbel(size=(300, 4)), axis=1)
+    frame = frame_of(X, np.array(["ash", "beech", "cedar", "elm"])[y])
+    return Table(frame, w, ratio_test(sm.MNLogit, X, y))
+
+
+def rare_levels(rng, effect):
+    x = normal(rng, 300, 1)
+    town = rng.choice(list("ABCDEF"), 300, p=[0.55, 0.3, 0.1, 0.03, 0.015, 0.005])
+    y = 1 * (rng.random(300) < special.expit(-1.5 + effect * x[:, 0]))
+    w = spread_over(len(set(town)), effect, 1)
+    return Table(frame_of(x, y, town=town), w)
+
+
+def curve(rng, effect):
+    X = normal(rng, 150, 3)
+    y = effect * X[:, 0] ** 2 + normal(rng, 150)
+    return Table(frame_of(X, y), np.zeros(3))
+
+
+def gaps(rng, effect):
+    X, w = normal(rng, 200, 4), spread_over(4, effect, 2)
+    y = X @ w + normal(rng, 200)
+    # Whether a value is missing depends on another column.
+    lost = rng.random((200, 4)) < 0.12 * special.expit(2 * X[:, ::-1])
+    whole = ~lost.any(axis=1)
+    frame = frame_of(np.where(lost, "..", X.astype(str)), y)
+    return Table(frame, w, f_test(X[whole], y[whole]))
+
+
+def groups(sizes, d, *, between, two_valued=False):
+    """Give each group its own level of the target, and of each column."""
+
+    def make(rng, effect):
+        rows = sizes(rng) if callable(sizes) else sizes
+        who = np.repeat(np.arange(len(rows)), rows)
+        n, w = len(who), spread_over(d, effect, 1)
+        X = between * normal(rng, len(rows), d)[who]
+        X += np.sqrt(1 - between**2) * normal(rng, n, d)
+        noise = normal(rng, len(rows))[who] + 0.7 * normal(rng, n)
+        if two_valued:
+            # With logistic noise in each row, w is the true log odds ratio.
+            noise = special.logit(special.ndtr(noise / np.hypot(1, 0.7)))
+            return Table(frame_of(X, 1 * (X @ w + noise > 0), patient_id=who + 500), w)
+        y = X @ w + noise
+        frame = frame_of(X, y, patient_id=who + 500)
+
+        def textbook():
+            """Generalised least squares, told the true covariance."""
+            covariance = (who[:, None] == who) + 0.49 * np.eye(n)
+            return sm.GLS(y, sm.add_constant(X), covariance).fit().f_pvalue
+
+        return Table(frame, w, textbook)
+
+    return make
+
+
+def persistent(rng, rho, *shape):
+    steps = normal(rng, *shape)
+    steps[0] /= np.sqrt(1 - rho**2) if rho < 1 else 1
+    return signal.lfilter([1], [1, -rho], steps, axis=0)
+
+
+def series(n, d, rho, *, drift=0.0, dated=True, two_valued=False):
+    def make(rng, effect):
+        trend = drift * np.arange(n)
+        X, w = persistent(rng, rho, n, d) + trend[:, None], spread_over(d, effect, 1)
+        noise = persistent(rng, rho, n) + trend
+        dates = pd.date_range("2020-01-01", periods=n).strftime("%Y-%m-%d")
+        others = {"date": dates} if dated else {}
+        if two_valued:
+            noise = special.logit(special.ndtr(noise * np.sqrt(1 - rho**2)))
+            return Table(
+                frame_of(X, 1 * (X @ w + noise > 0), **others), w, is_series=True
+            )
+        y = X @ w + noise
+        # The textbook test is told the true persistence, and removes it.
+        textbook = f_test(X[1:] - rho * X[:-1], y[1:] - rho * y[:-1])
+        return Table(frame_of(X, y, **others), w, textbook, is_series=True)
+
+    return make
+
+
+def smooth(rng, effect):
+    """Running totals of random walks, which are as smooth as populations are."""
+    x, noise = normal(rng, 2, 120).cumsum(axis=1).cumsum(axis=1)
+    y, dates = effect * x + noise, pd.date_range("2020-01-01", periods=120)
+    frame = frame_of(x[:, None], y, date=dates)
+    return Table(
+        frame, np.array([effect]), f_test(np.diff(x, 2), np.diff(y, 2)), is_series=True
+    )
+
+
+def drifting_counts(rng, effect):
+    x, level = normal(rng, 2, 120).cumsum(axis=1)
+    y = rng.poisson(np.exp(1.5 + effect * x + 0.1 * level))
+    frame = frame_of(x[:, None], y, date=pd.date_range("2020-01-01", periods=120))
+    return Table(frame, np.array([effect]), model="poisson", is_series=True)
+
+
+def yearly(rho):
+    def make(rng, effect):
+        year = np.arange(1960, 2020)
+        y = effect * (year - 1960) + persistent(rng, rho, 60)
+        return Table(
+            pd.DataFrame({"year": year, "y": y}), np.array([effect]), is_series=True
+        )
+
+    return make
+
+
+def panel(rng, effect):
+    X, noise = persistent(rng, 1, 40, 5, 2), persistent(rng, 1, 40, 5)
+    X, w = X.reshape(200, 2), spread_over(2, effect, 1)
+    dates = pd.date_range("2020-01-01", periods=40, freq="MS").repeat(5)
+    frame = frame_of(
+        X, X @ w + noise.ravel(), date=dates, shop_id=[3, 5, 8, 9, 12] * 40
+    )
+    return Table(frame, w, is_series=True)
+
+
+def pasted(rng, effect):
+    table = linear(60, 5)(rng, effect)
+    frame = pd.concat([table.frame] * 3, ignore_index=True)
+    return Table(frame, table.weights, table.textbook)
+
+
+def lognormal(rng, *shape):
+    return rng.lognormal(size=shape)
+
+
+KINDS = {
+    "Gaussian noise, 100 × 1": TableKind(linear(100, 1), 0.3),
+    "Gaussian noise, 25 × 2": TableKind(linear(25, 2), 0.7),
+    "Gaussian noise, 300 × 10, all matter": TableKind(linear(300, 10, active=10), 0.24),
+    "Correlated columns, 300 × 6": TableKind(linear(300, 6, columns=correlated), 0.22),
+    "Skewed noise, 100 × 3": TableKind(
+        linear(100, 3, lambda r, X: lognormal(r, len(X))), 0.6
+    ),
+    "Skewed columns, 100 × 3": TableKind(linear(100, 3, columns=lognormal), 0.2),
+    "Heavy tails, 100 × 3": TableKind(
+        linear(100, 3, lambda r, X: r.standard_t(2, len(X))), 0.6
+    ),
+    "Unequal noise, 100 × 3": TableKind(
+        linear(100, 3, lambda r, X: X[:, 0] * normal(r, len(X)), textbook=False), 0.5
+    ),
+    "Skewed columns and unequal noise, 100 × 2": TableKind(
+        linear(
+            100,
+            2,
+            lambda r, X: X[:, 0] * normal(r, len(X)),
+            columns=lognormal,
+            textbook=False,
+        ),
+        0.8,
+    ),
+    "Ratings from 1 to 4, 150 × 3": TableKind(ratings, 0.3),
+    "A parabola, 150 × 3": TableKind(curve, 0.4),
+    "Gaps, 200 × 4": TableKind(gaps, 0.3),
+    "Wide, 60 × 40": TableKind(linear(60, 40, active=3), 1.2),
+    "Wider than tall, 40 × 80": TableKind(
+        linear(40, 80, active=2, textbook=False), 1.5
+    ),
+    "Pasted three times, 60 × 5": TableKind(pasted, 0.5),
+    "Counts, 200 × 3": TableKind(counts(200, np.log(0.7)), 0.28),
+    "Sparse counts, 300 × 3": TableKind(counts(300, -1.5), 0.4),
+    "Overdispersed counts, 300 × 3": TableKind(counts(300, 1, dispersion=1), 0.22),
+    "Two classes, 100 × 2": TableKind(two_classes(100, 2), 0.7),
+    "A rare class (4%), 400 × 3": TableKind(two_classes(400, 3, -3.2), 0.8),
+    "Two classes, 200 × 40": TableKind(two_classes(200, 40, active=4), 1.2),
+    "Two classes, 400 × 40": TableKind(two_classes(400, 40, active=2), 2),
+    "Two classes and rare levels, 300 rows": TableKind(rare_levels, 0.6),
+    "Four classes, 300 × 3": TableKind(four_classes, 0.4),
+    "25 groups of 20, steady columns": TableKind(
+        groups([20] * 25, 8, between=0.97), 0.5
+    ),
+    "60 groups of 1 to 15": TableKind(
+        groups(lambda r: r.integers(1, 16, 60), 3, between=0.6), 0.16
+    ),
+    "5 groups of 40": TableKind(groups([40] * 5, 3, between=0.8), 0.3),
+    "40 groups of 10, two classes": TableKind(
+        groups([10] * 40, 3, between=0.8, two_valued=True), 0.6
+    ),
+    "Random walks, 100 × 1": TableKind(series(100, 1, 1), 0.3),
+    "Random walks with drift, 150 × 3": TableKind(series(150, 3, 1, drift=0.3), 0.3),
+    "Random walks with no date, 150 × 2": TableKind(
+        series(150, 2, 1, dated=False), 0.28
+    ),
+    "Persistent series (0.7), 300 × 3": TableKind(series(300, 3, 0.7), 0.2),
+    "Persistent series, two classes, 300 × 2": TableKind(
+        series(300, 2, 0.8, two_valued=True), 0.4
+    ),
+    "A trend in 60 years, persistent noise": TableKind(yearly(0.6), 0.1),
+    "A trend in 60 years, a random walk": TableKind(yearly(1), 0.4),
+    "Smooth series, 120 × 1": TableKind(smooth, 0.3),
+    "Counts that drift, 120 × 1": TableKind(drifting_counts, 0.15),
+    "5 random walks of 40 months": TableKind(panel, 0.25),
+}
