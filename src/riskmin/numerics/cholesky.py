@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from scipy.linalg import blas, lapack
 
-from riskmin.inputs.arrays import Matrix, Vector, row_blocks
+from riskmin.inputs.arrays import Array, Matrix, Vector, row_blocks
 
 # SciPy's routines are the quicker to call. But from this size up they may wake SciPy's
 # own BLAS threads, which then compete with NumPy's for the cores.
@@ -60,6 +60,17 @@ def solve_factored(R: Matrix, right: Vector) -> Vector:
     if right.ndim == 1:  # for which these are the quicker routines
         return np.asarray(blas.dtrsv(R, blas.dtrsv(R, right, trans=1)))
     return np.asarray(lapack.dpotrs(R, right)[0])
+
+
+def solve_triangle(R: Matrix, right: Array, *, transposed: bool = False) -> Array:
+    """Solve Rx = right, or Rᵀx = right, where R may have rows to spare at its foot.
+
+    Several columns go one at a time, since a block would wake SciPy's threads.
+    """
+    R = np.asfortranarray(R)
+    columns = right.reshape(len(right), -1).T
+    solved = [lapack.dtrtrs(R, column, trans=transposed)[0] for column in columns]
+    return np.column_stack(solved).reshape(right.shape)
 
 
 def invert_triangle(R: Matrix) -> Matrix:

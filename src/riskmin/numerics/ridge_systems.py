@@ -6,10 +6,14 @@ D is diagonal and positive, and the columns have unit length.
 from abc import ABC, abstractmethod
 
 import numpy as np
-from scipy.linalg import lapack
 
 from riskmin.inputs.arrays import Indices, Mask, Matrix, Vector
-from riskmin.numerics.cholesky import plus_diagonal, solve_factored, try_cholesky
+from riskmin.numerics.cholesky import (
+    plus_diagonal,
+    solve_factored,
+    solve_triangle,
+    try_cholesky,
+)
 from riskmin.numerics.tolerances import WELL_CONDITIONED
 
 
@@ -87,7 +91,7 @@ class GramSystem(RidgeSystem):
         R[:kept, :kept] = self._R[:kept, :kept]
         if new.size:
             cross = rows.take(self._places[self._order[:kept]], axis=1)
-            border = lapack.dtrtrs(R[:, :kept], cross.T, trans=1)[0]
+            border = solve_triangle(R[:, :kept], cross.T, transposed=True)
             if (corner := _clear_factor(block - border.T @ border)) is None:
                 return None
             R[:kept, kept:], R[kept:, kept:] = border, corner

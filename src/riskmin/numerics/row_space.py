@@ -9,12 +9,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import solve_triangular
 
 from riskmin.inputs.arrays import Array, Matrix, Vector, row_blocks
 from riskmin.inputs.data import SMALLEST
 from riskmin.numerics.centering import column_norms, require_resolvable
-from riskmin.numerics.cholesky import plus_diagonal, try_cholesky
+from riskmin.numerics.cholesky import plus_diagonal, solve_triangle, try_cholesky
 from riskmin.numerics.dependence import CLEARANCE, clearly_independent, rounding_noise
 from riskmin.numerics.design import Design
 from riskmin.numerics.spectrum import spectrum_of
@@ -98,7 +97,7 @@ def _from_kernel(design: Design) -> RowSpace | None:
     if design.intercept:
         A[-1, 1:] = -(weights[:-1] @ A[:-1, 1:]) / weights[-1]
     mean = design.mean[:-1]
-    return RowSpace(design, A, mean, lambda u: rows.T @ solve_triangular(R, u))
+    return RowSpace(design, A, mean, lambda u: rows.T @ solve_triangle(R, u))
 
 
 def _from_spectrum(design: Design) -> RowSpace:
