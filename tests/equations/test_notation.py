@@ -128,6 +128,7 @@ CASES = [
     r"c \stackrel{\text{def}}{=} a + b, \quad c^2 \ge <<4;5>> a b",
     r"c \triangleq a + b, \quad c - a \equiv <<b;a>>",
     r"H H = <<;2>> H, \quad \text{where } H = X X^+",
+    r"\phi(-a) = <<;->>\phi(a), \quad \text{where } \phi(u) = e^{-u^2}",
     r"J(w) = w^T X^T X w - <<2;1>> y^T X w + \text{const}",
     r"(a - 1)^2 = a^2 - <<2;1>> a + const",
     r"\text{if } a > <<1;0>> \text{ then } a^2 > a",

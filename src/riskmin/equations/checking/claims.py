@@ -1,20 +1,16 @@
 """Split a display into the symbols that it defines and the links that it claims."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 
-from riskmin.equations.checking import messages
+from riskmin.equations.checking import messages, restrictions
 from riskmin.equations.errors import RefusalError
 from riskmin.equations.evaluation import entries, idioms, names
 from riskmin.equations.evaluation.compiler import Compiler
 from riskmin.equations.evaluation.entries import Definition
 from riskmin.equations.evaluation.namespace import Namespace
-from riskmin.equations.syntax.parser import Statement, parse_display
+from riskmin.equations.syntax.parser import parse_display
 from riskmin.equations.syntax.tree import Node
-
-_RESTRICTIONS = {"<", r"\le", ">", r"\ge", r"\ne", r"\in"}
-_FREE = entries.Variable | entries.Dimension
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +41,7 @@ def claims_of(latex: str, namespace: Namespace, kind: str) -> Claims:
     """Read a display whose mark is of this kind, among these symbols."""
     parsed = parse_display(latex)
     reader = _Reader(namespace, kind, Claims(faults=list(parsed.faults)))
-    for node, lead in reader.with_premises_joined(parsed.statements):
+    for node, lead in restrictions.with_premises_joined(parsed.statements, namespace):
         try:
             if not (lead and reader.restrict(node)):
                 reader.read(
@@ -78,7 +74,9 @@ class _Reader:
         parts = node.children
         if node.kind == "guarded":
             self.read(
-                parts[0], tuple(_distributed(parts[1].items)), may_define=may_define
+                parts[0],
+                tuple(restrictions.distributed(parts[1].items)),
+                may_define=may_define,
             )
         elif node.kind == "both":
             for part in parts:
@@ -145,19 +143,16 @@ class _Reader:
         return Namespace([*self.namespace.entries, *self.claims.definitions])
 
     def _is_new(self, node: Node) -> bool:
-        """Tell whether this is a name to which nothing gives a meaning."""
-        if not (symbol := self._name_in(node)):
-            return False
+        """Tell whether this is a name that neither the setting nor the page has."""
+        return bool((symbol := self._name_in(node)) and not self._known.knows(symbol))
+
+    def _has_no_meaning(self, node: Node) -> bool:
+        """Tell whether this is a new name, and not a standard one such as Φ."""
         compiler = Compiler(self._known)
         try:
             compiler.compile(compiler.read(node))
-        except names.UnknownSymbolError as unknown:
-            return names.symbol(unknown.node).base in (
-                symbol.base,
-                node.factors[0].atom.text,
-            )
-        except RefusalError:
-            return not compiler.namespace.knows(symbol)
+        except RefusalError as fault:
+            return fault.at == node.start and self._is_new(node)
         return False
 
     def _is_free(self, node: Node) -> bool:
@@ -172,59 +167,21 @@ class _Reader:
     def catch_unmarked_definitions(self) -> None:
         """Refuse "new symbol = …", but define it, so that what follows is checked."""
         for link in list(self.claims.links):
-            if _gives_a_value(link) and not link.guards and self._is_new(link.left):
+            is_plain = _gives_a_value(link) and not link.guards
+            if is_plain and self._has_no_meaning(link.left):
                 fix = "write := to define it, or declare it in the setting"
                 message = f"{messages.tidy(link.left.text)} is unknown: {fix}"
                 self.claims.faults.append(RefusalError(message, link.left.start))
                 self.claims.definitions.append(_definition(link.left, link.right))
                 self.claims.links.remove(link)
 
-    def _restricted(self, node: Node) -> set[str]:
-        """Name the symbols that a statement such as |r| < 1 or uᵀv = 0 only restricts.
-
-        Nobody would claim that of all values. Any other statement gives no names.
-        """
-        sides = node.children[:1] if node.signs == [r"\in"] else node.children[::2]
-        named = [side for side in sides if names.loose(side)]
-        is_bound = set(node.signs) <= _RESTRICTIONS or (
-            node.signs == ["="] and len(named) == 1
-        )
-        if not node.signs or not is_bound:
-            return set()
-        symbols = set()
-        for side in named:
-            factors = idioms.standardised(side, self.namespace, frozenset()).factors
-            if len(factors) > 1 and len(named) > 1:
-                return set()
-            for factor in factors:
-                if factor.atom.kind == "fence":
-                    factor = factor.atom.items[0]
-                symbols.add(factor.text.removesuffix(r" ^ { \top }"))
-        are_free = (isinstance(self.namespace.values.get(s), _FREE) for s in symbols)
-        return symbols if all(are_free) else set()
-
-    def with_premises_joined(self, statements: Sequence[Statement]) -> list[Statement]:
-        r"""Read ``a > 0, b > 0 \implies ab > 0`` as one statement."""
-        joined: list[Statement] = []
-        for node, lead in statements:
-            while (
-                node.kind == "logic"
-                and lead == ","
-                and joined
-                and self._restricted(joined[-1].node)
-            ):
-                earlier, lead = joined.pop()
-                premise = Node.of(
-                    "both", [earlier, node.beside("AND", r"\land"), node.parts[0]]
-                )
-                node = Node.of("logic", [premise, *node.parts[1:]])
-            joined.append(Statement(node, lead))
-        return joined
-
     def restrict(self, node: Node) -> bool:
         """Make a closing restriction the condition of the claim that it is about."""
         node = node.items[0] if node.kind == "group" and len(node.items) == 1 else node
-        links, symbols = self.claims.links, self._restricted(node)
+        links, symbols = (
+            self.claims.links,
+            restrictions.restricted(node, self.namespace),
+        )
         last = [link for link in links if link.first is links[-1].first]
         used = {n.text for k in last for side in (k.left, k.right) for n in side.walk()}
         if not symbols or not symbols <= used:
@@ -237,16 +194,3 @@ def _gives_a_value(link: Link) -> bool:
     """Tell whether a link opens its chain with "left = something else"."""
     is_opening = link.left is link.first and link.sign.text in ("=", r"\equiv")
     return is_opening and all(part.text != link.left.text for part in link.right.walk())
-
-
-def _distributed(guards: Sequence[Node]) -> Iterator[Node]:
-    """Read "a, b > 0" as two conditions. "For all x" alone is none."""
-    waiting: list[Node] = []
-    for guard in guards:
-        if names.as_symbol(guard):
-            waiting.append(guard)
-            continue
-        if len(guard.signs) == 1 and names.as_symbol(guard.children[0]):
-            yield from (Node.of("chain", [name, *guard.parts[1:]]) for name in waiting)
-        waiting = []
-        yield guard

@@ -67,11 +67,8 @@ def _described(page: Path, source: Source, fault: FaultError) -> Iterator[str]:
             "with", "counterexample", 1
         )
         yield f"  left:  {left}\n  right: {right}"
-        if (
-            left
-            == messages.show_all(values.transpose(outcome.right), outcome.left)[0]
-            != right
-        ):
+        turned, _ = messages.show_all(values.transpose(outcome.right), outcome.left)
+        if left == turned != right:
             yield "  the sides are transposes: derivatives use denominator layout"
     if isinstance(fault, ShapeError) and r"\mathbf{1}" in source.latex:
         yield r"  \mathbf{1} has n entries: for another length, write \mathbf{1}_d"

@@ -31,6 +31,7 @@ class Starter:
         """Write the declarations, sizes first."""
         order = ["dimensions", "index", "matrix", "vector", "real", "positive"]
         pairs = {(name, guess): None for (name, _), guess in self.chosen.items()}
+        # A matrix that is guessed with named rows need not be declared without them.
         rows = {g.arguments for _, g in pairs if "rows" in dict(g.options)}
         kept = [(n, g) for n, g in pairs if g.options or g.arguments not in rows]
         kept.sort(key=lambda pair: [*order, pair[1].call].index(pair[1].call))
