@@ -219,6 +219,7 @@ def test_a_claim_must_have_a_value_wherever_it_says_that_it_holds(latex, cause):
         r"\|h\|_2 = \|h^{+}\|^{-1}",
         r"\sum_{l=1}^{4000} \sum_{o=1}^{4000} l o = a",
         r"h_l - h_o = -(h_o - h_l)",
+        r"\frac{d^4}{da^4}" * 4 + "e^a = e^a + 0",
         r"\mathbb{E}[\|G\|^8] \ge 0",
         r"\sum_{l=0}^\infty \sum_{o=0}^\infty \sum_{r=0}^\infty 2^{-l-o-r} = 8",
     ],

@@ -27,7 +27,7 @@ Attempt: TypeAlias = Callable[[], Outcome | None]
 
 _EXACT_LADDER, _INEXACT_LADDER = (150, 300), (70,)  # digits
 _WORK_OF_A_CASE = 100
-_MARGIN = 1000  # how many times the error a gap must be
+_SAFETY = 1000  # how many times the error a gap must be
 _COMPARED = ("=", r"\equiv", r"\ne", "<", r"\le", ">", r"\ge")
 
 
@@ -145,7 +145,7 @@ def _require_clear_gap(
     if largest is None or size(coarse) is None:
         return  # conditions and sets, which failed at every precision
     gap = distance(fine.left, fine.right)
-    error = _MARGIN * (
+    error = _SAFETY * (
         distance(coarse.left, fine.left) + distance(coarse.right, fine.right)
     )
     if Trait.FLOAT in reads.traits and mp.isfinite(largest):

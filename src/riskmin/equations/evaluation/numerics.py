@@ -1,5 +1,6 @@
 """Derivatives and limits of Python functions, to many digits."""
 
+from contextlib import AbstractContextManager
 from itertools import pairwise
 
 import numpy as np
@@ -19,6 +20,13 @@ from riskmin.equations.evaluation.values import Interval, Value, mp
 _SAME_SLOPE = 1e-6
 
 
+def _more_digits(digits: int) -> AbstractContextManager[None]:
+    """Raise the precision at its cost, which nested derivatives or limits compound."""
+    meter.spend(digits**2 // 1000)
+    manager: AbstractContextManager[None] = mp.workdps(digits)
+    return manager
+
+
 def nudged(point: Value, position: int, step: Value) -> Value:
     """Return the point with one entry moved."""
     moved = values.as_array(point).copy()
@@ -30,7 +38,7 @@ def nudged(point: Value, position: int, step: Value) -> Value:
 def partial(function: Map, point: Value, position: int = 0) -> Value:
     """Take a central difference in one entry, with enough digits to lose none."""
     digits = mp.dps
-    with mp.workdps(digits * 3 // 2 + 5):
+    with _more_digits(digits * 3 // 2 + 5):
         step = mp.mpf(10) ** -(digits // 2)
         above, below = (function(nudged(point, position, h)) for h in (step, -step))
         slope = values.multiply(1 / (2 * step), values.subtract(above, below))
@@ -56,7 +64,7 @@ def derivative(function: Map, point: Value) -> Value:
 def subdifferential(function: Map, point: Value, position: int = 0) -> Interval:
     """Return the slopes between the derivatives from the left and the right."""
     digits = mp.dps
-    with mp.workdps(2 * digits + 5):
+    with _more_digits(2 * digits + 5):
         step, here = mp.mpf(10) ** -digits, values.number(function(point))
         left, right = (
             (function(nudged(point, position, h)) - here) / h for h in (-step, step)
@@ -69,7 +77,7 @@ def limit(function: Map, target: Value, side: int, *, is_whole: bool) -> Value:
     digits, allowed = mp.dps, values.small(values.GOOD)
     found: list[Value] = []
     for stride in (digits * 2**k // 3 for k in range(1, 6)):
-        with mp.workdps(digits + 3 * stride), meter.far_afield():
+        with _more_digits(digits + 3 * stride), meter.far_afield():
             # Not a round number, at which sin(πt) would seem to have settled.
             gap = mp.mpf(10) ** -stride / mp.e
             point = (
