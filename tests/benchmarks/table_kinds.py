@@ -192,6 +192,18 @@ def smooth(rng, effect):
     )
 
 
+def cycles(rng, effect):
+    """Autoregressions of order 2, which swing with a period of about ten rows."""
+    lags = [1, -1.4, 0.8]
+    X, noise = np.hsplit(signal.lfilter([1], lags, normal(rng, 250, 3), 0)[100:], [2])
+    w = spread_over(2, effect, 1)
+    y = X @ w + noise[:, 0]
+    frame = frame_of(X, y, date=pd.date_range("2020-01-01", periods=150))
+    # The textbook test is told the true filter.
+    textbook = f_test(*(signal.lfilter(lags, [1], M, 0)[2:] for M in (X, y)))
+    return Table(frame, w, textbook, is_series=True)
+
+
 def drifting_counts(rng, effect):
     x, level = normal(rng, 2, 120).cumsum(axis=1)
     y = rng.poisson(np.exp(1.5 + effect * x + 0.1 * level))
@@ -294,6 +306,7 @@ KINDS = {
     "A trend in 60 years, persistent noise": TableKind(yearly(0.6), 0.1),
     "A trend in 60 years, a random walk": TableKind(yearly(1), 0.4),
     "Smooth series, 120 × 1": TableKind(smooth, 0.3),
+    "Cyclic series, 150 × 2": TableKind(cycles, 0.26),
     "Counts that drift, 120 × 1": TableKind(drifting_counts, 0.15),
     "5 random walks of 40 months": TableKind(panel, 0.25),
 }

@@ -8,6 +8,7 @@ from scipy.signal import lfilter
 from riskmin.report import ReportError, analyze
 from riskmin.report.analysis.inference import infer
 from riskmin.report.analysis.resampling import inner_folds, outer_folds
+from riskmin.report.analysis.structure import without_running_mean
 from riskmin.report.table.prepare import prepare
 
 WHO = np.arange(300) // 15
@@ -57,13 +58,13 @@ def test_an_identifier_keeps_its_rows_together(name, labels):
 
 
 def test_groups_can_be_named_or_switched_off():
-    table = shuffled(visits().assign(ward=WHO * 7))
+    table = shuffled(visits().assign(wing=WHO * 7))
     assert inferred(table).relation.found
-    named = analyze(table, "y", group="Ward").as_json()
+    named = analyze(table, "y", group="Wing").as_json()
     assert (named["signal"], named["group"]["count"]) == (False, 20)
-    assert "ward" not in named["columns_used"]
-    assert "20 groups, by “ward”" in str(named["findings"])
-    assert inferred(table.assign(id=table.ward), group=False).structure.is_plain
+    assert "wing" not in named["columns_used"]
+    assert "20 groups, by “wing”" in str(named["findings"])
+    assert inferred(table.assign(id=table.wing), group=False).structure.is_plain
 
 
 def test_numbered_runs_are_groups_only_if_the_residuals_say_so():
@@ -155,3 +156,69 @@ def test_a_class_that_occurs_only_at_the_end_can_still_be_fitted():
 def test_a_column_that_cannot_serve_is_refused(options, message):
     with pytest.raises(ReportError, match=message):
         prepare(walks().assign(word=["a", "b"] * 60, same=1), "y", **options)
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [{"School": WHO * 7}, {"rain": np.sin(WHO), "height": np.cos(WHO)}],
+    ids=["by its name", "by values that go together"],
+)
+def test_numbers_can_mark_groups(columns):
+    found = inferred(shuffled(visits().assign(**columns)))
+    assert (found.structure.grouping.count, found.relation.found) == (20, False)
+
+
+def test_groups_that_drift_together_show_no_effect_of_a_column_that_drifts_too():
+    x, y = np.arange(300) % 15 / 3 + np.random.default_rng(0).normal(size=(2, 300))
+    table = pd.DataFrame({"id": WHO, "date": DAYS[np.arange(300) % 15], "x": x, "y": y})
+    assert inferred(table, time=False).relation.found
+    found = inferred(table)
+    ((low, high),) = found.effects["least_squares"].intervals[0]
+    assert (found.structure.trend.name, low < 0 < high) == ("date", True)
+
+
+@pytest.mark.parametrize(
+    ("groups", "claim"), [(8, "“drug” predicts “y”."), (4, "There are too few groups")]
+)
+def test_a_treatment_given_to_whole_groups(groups, claim):
+    who, noise = np.arange(160) % groups, np.random.default_rng(0).normal(size=160)
+    table = pd.DataFrame({"tank_id": who, "drug": who % 2, "y": who % 2 * 3 + noise})
+    assert analyze(table, "y").as_json()["findings"][0]["claim"].startswith(claim)
+
+
+@pytest.mark.parametrize("carries", [(1.4, -0.8), (0, -0.8), (0.3, 0, 0, 0.5)])
+def test_the_filter_of_a_cycle_has_its_order_and_its_coefficients(carries):
+    steps = np.random.default_rng(0).normal(size=(2, 2000))
+    x, noise = lfilter([1], [1, *-np.array(carries)], steps)
+    table = pd.DataFrame({"x": x, "y": x + noise, "day": np.arange(2000)})
+    assert inferred(table).structure.series.carries == pytest.approx(carries, abs=0.08)
+
+
+def test_a_drift_under_noise_is_seldom_put_down_to_a_column_that_wanders():
+    rng, alarms = np.random.default_rng(0), 0
+    for _ in range(30):
+        x, level = rng.normal(size=(2, 120)).cumsum(axis=1)
+        y = 0.15 * level + rng.normal(size=120)
+        alarms += inferred(pd.DataFrame({"x": x, "y": y}, DAYS)).relation.found
+    assert alarms <= 4
+
+
+def test_a_shared_trend_is_allowed_for_though_it_leaves_no_trace_in_the_residuals():
+    x, y = np.arange(120) / 3 + np.random.default_rng(0).normal(size=(2, 120))
+    found = inferred(pd.DataFrame({"x": x, "y": y}, DAYS))
+    ((low, high),) = found.effects["least_squares"].intervals[0]
+    assert low < 0 < high
+
+
+def test_a_running_mean_starts_afresh_in_each_series():
+    M = np.random.default_rng(0).normal(size=(2, 9, 1))
+    left = without_running_mean(M.reshape(18, 1), np.arange(1, 18) != 9, 0.3)
+    means = lfilter([0, 0.3], [1, -0.7], M, axis=1)
+    np.testing.assert_allclose(left, (M - means).reshape(18, 1))
+
+
+@pytest.mark.parametrize(("name", "count"), [("region", 11), ("patient", 160)])
+def test_na_is_one_group_unless_it_stands_for_an_unknown_identifier(name, count):
+    labels = np.where(WHO < 10, [f"r{k}" for k in WHO], "NA")
+    table = visits().assign(**{name: labels})
+    assert inferred(table, group=name).structure.grouping.count == count

@@ -6,21 +6,25 @@ import numpy as np
 from scipy.special import fdtrc
 
 from riskmin.inputs.arrays import Indices, Matrix
-from riskmin.report.analysis.columnwise import sums_by
+from riskmin.report.analysis.columnwise import sums_by, tame, unit_columns
+from riskmin.report.analysis.relation import notable
 from riskmin.report.analysis.repeats import find_origins
 from riskmin.report.analysis.residuals import Residuals
 from riskmin.report.analysis.series import (
     find_series,
     persistence,
-    predecessors,
     stretches,
 )
 from riskmin.report.analysis.structure import Series, Structure
-from riskmin.report.limits import FEW_REPEATS
-from riskmin.report.table.prepared import Grouping, Prepared
+from riskmin.report.limits import FEW_REPEATS, MIN_GROUPS
+from riskmin.report.table.prepared import Grouping, Prepared, Timeline
 
 # The p-value at which residuals show that a column of labels marks groups.
 GROUPS_LEVEL = 0.01
+# With fewer, flipping the signs of whole groups can hardly reach the 5% level.
+MIN_FLIPPED = 7
+# In a panel, each group has this many dates on average, and each date this many rows.
+PANEL_SIZE = 5
 
 
 def find_structure(data: Prepared, X: Matrix, Y: Matrix) -> Structure:
@@ -41,15 +45,32 @@ def find_structure(data: Prepared, X: Matrix, Y: Matrix) -> Structure:
         # Whole groups take their persistence with them, so only the folds change.
         for timeline in data.timelines:
             if timeline.certain:
-                previous = predecessors(timeline.ranks, grouped.grouping.labels)
-                correlation = persistence(residuals.given(timeline.name), previous)
-                return replace(grouped, series=Series(timeline, previous, correlation))
-        return grouped
-    if series := find_series(data, X, Y, residuals, grouped):
-        return replace(grouped, series=series, units=stretches(series.timeline.ranks))
+                series = Series(timeline, grouped.grouping.labels)
+                R = residuals.given(timeline.name)
+                series = replace(series, correlation=persistence(R, series.previous))
+                return replace(grouped, series=series)
+        return replace(grouped, trend=_shared_trend(data, Y, grouped))
+    if found := find_series(data, X, Y, residuals, grouped):
+        return replace(grouped, series=found, units=stretches(found.timeline.ranks))
     if grouped.grouping:
         return grouped
     return _with_groups(structure, residuals, data, dates=dates, by_date=True)
+
+
+def _shared_trend(data: Prepared, Y: Matrix, grouped: Structure) -> Timeline | None:
+    """Find dates along which the groups drift together, and so are not independent."""
+    assert grouped.grouping is not None
+    n, labels = len(Y), grouped.grouping.labels
+    for timeline in data.timelines:
+        ranks = timeline.ranks
+        if timeline.name in (None, *data.features) or PANEL_SIZE * ranks.max() > n:
+            continue
+        if len(np.unique(labels * n + ranks)) < PANEL_SIZE * grouped.grouping.count:
+            continue
+        times, R = ranks[:, np.newaxis].astype(float), unit_columns(tame(Y))
+        if notable(times, R, grouped, np.empty((n, 0))).size:
+            return timeline
+    return None
 
 
 def likeness_within(labels: Indices, R: Matrix) -> tuple[float, float]:
@@ -90,6 +111,9 @@ def _with_groups(
         return structure
     _, likeness, grouping = max(found, key=lambda each: each[0])
     structure = replace(structure, grouping=grouping, likeness=likeness)
-    if structure.has_few_groups:
-        return structure
+    # An intercept for each group would leave nothing of columns that are all steady.
+    if grouping.count < MIN_FLIPPED or (
+        grouping.count < MIN_GROUPS and not structure.steady(data.X.to_numpy()).all()
+    ):
+        return replace(structure, has_few_groups=True)
     return replace(structure, units=grouping.labels)

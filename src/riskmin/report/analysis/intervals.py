@@ -182,7 +182,7 @@ def _by_units(
 def _invert(gram: Matrix, sizes: Vector | None = None) -> tuple[Matrix, Mask]:
     """Return a pseudo-inverse of AᵀA, and which weights A leaves undetermined."""
     sizes = gram.diagonal() if sizes is None else sizes
-    roots = np.sqrt(np.maximum(sizes, SINGULAR * sizes.max()))
+    roots = np.sqrt(np.maximum(sizes, SINGULAR * (sizes.max() or 1)))
     values, vectors = np.linalg.eigh(gram / np.outer(roots, roots))
     kept = values > SINGULAR
     half = vectors[:, kept] / np.sqrt(values[kept]) / roots[:, np.newaxis]

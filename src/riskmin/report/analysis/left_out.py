@@ -38,7 +38,7 @@ def related_columns(
     """
     known = {each.term.column for each in data.identities}
     known |= {structure.grouping.name} if structure.grouping else set()
-    known |= {structure.series.timeline.name or ""} if structure.series else set()
+    known |= {structure.timeline.name or ""} if structure.timeline else set()
     unused = [each for each in data.unused if each.name not in known]
     if not unused:
         return []

@@ -28,8 +28,9 @@ LEVEL = 0.05
 STRICT_LEVEL, NOTABLE_SHARE = 0.01, 0.01
 # How the 5% is shared among three ways to be related: through all the columns
 # together, through one of them, and along a curve.
-SHARES = np.array([0.8, 0.12, 0.08])
-DRAWS, FEWER_DRAWS, MANY_ROWS = 999, 199, 5000
+SHARES = np.array([0.55, 0.37, 0.08])
+# The least p-value, 1/(draws + 1), must be within the smallest share of the 5%.
+DRAWS, FEWER_DRAWS, MANY_ROWS = 999, 249, 5000
 # Flipping this many bundles of units is as good as flipping each, and quicker.
 MAX_FLIPS = 1000
 BATCH_CELLS = 4_000_000
@@ -68,11 +69,9 @@ def find_relation(
 ) -> Relation:
     """Test all the columns at once. Y holds the target's columns."""
     d, tamed = X.shape[1], unit_columns(tame(np.asfortranarray(X)))
-    Y = Y if classes else tame(Y, TARGET_REACH)
     scores = _Scores(structure, structure.controls(X))
-    lines, curves, R = map(
-        scores.prepare, (tamed, bends(tamed, degree=2)[0], unit_columns(Y))
-    )
+    lines, curves = map(scores.prepare, (tamed, bends(tamed, degree=2)[0]))
+    R = scores.prepare(unit_columns(Y)) if classes else scores.prepare_tamed(Y)
     noise = R
     if 2 * d < len(lines):
         basis = orthonormal_basis(lines)
@@ -141,6 +140,18 @@ class _Scores:
     def prepare(self, M: Matrix) -> Matrix:
         """Whiten columns, remove the controls, and scale them to length 1."""
         return unexplained(self._whitened(M), self._basis)
+
+    def prepare_tamed(self, Y: Matrix) -> Matrix:
+        """Prepare a numeric target, with its wild values pulled in.
+
+        In a series it is the changes that can be wild. Clipping its levels would put
+        kinks in it. But a target that mostly has one value is left alone, as ever.
+        """
+        low, high = np.quantile(Y, [0.25, 0.75])
+        if self._structure.series is None or low == high:
+            return self.prepare(unit_columns(tame(Y, TARGET_REACH)))
+        changes = self._whitened(unit_columns(Y))
+        return unexplained(tame(changes, TARGET_REACH), self._basis)
 
     def _whitened(self, M: Matrix) -> Matrix:
         weighted = M if self._roots is None else self._roots[:, np.newaxis] * M

@@ -32,3 +32,12 @@ class Residuals:
             return self._plain
         Z = np.hstack([self._Z, unit_columns(np.hstack(extra))])
         return unexplained(self._Y, orthonormal_basis(Z))
+
+    def given_clocks(self) -> Matrix:
+        """Allow only for columns that never turn back, such as the year or an age."""
+        steps = np.diff(self._X, axis=0)
+        clocks = self._X[:, (steps >= 0).all(axis=0) | (steps <= 0).all(axis=0)]
+        if not clocks.size:
+            return self._Y
+        Z = unit_columns(np.hstack([clocks, bends(clocks)[0]]))
+        return unexplained(self._Y, orthonormal_basis(Z))

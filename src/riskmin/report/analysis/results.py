@@ -282,7 +282,7 @@ class Analysis(Inference):
         noise persist by ρ₁ and ρ₂, that is multiplied by (1 + ρ₁ρ₂)/(1 − ρ₁ρ₂). Noise
         that wanders without limit has no such answer.
         """
-        if len(series.carries) != 1 or series.carries[0] == 1:
+        if len(series.carries) != 1 or series.wanders:
             return None
         columns = np.hsplit(unit_columns(self.X), self.X.shape[1])
         both = series.correlation * np.array(

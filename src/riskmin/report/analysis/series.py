@@ -1,19 +1,14 @@
-"""Finding an order along which residuals persist, and how to filter that out."""
+"""Finding an order along which residuals persist."""
 
 from dataclasses import replace
 
 import numpy as np
+from scipy.special import chdtrc
 
-from riskmin.inputs.arrays import Indices, Matrix, Vector
-from riskmin.report.analysis.columnwise import (
-    VANISHED,
-    orthonormal_basis,
-    tame,
-    unexplained,
-    unit_columns,
-)
+from riskmin.inputs.arrays import Indices, Matrix
+from riskmin.report.analysis.filters import with_filter
 from riskmin.report.analysis.residuals import Residuals
-from riskmin.report.analysis.structure import Series, Structure
+from riskmin.report.analysis.structure import Series, Structure, earlier_rows
 from riskmin.report.limits import MIN_GROUPS
 from riskmin.report.table.prepared import Prepared, Timeline
 
@@ -27,7 +22,9 @@ PARTS = 5
 MIN_TIMES = 10
 MIN_STRETCHES = 20
 # A slow drift under much noise shows only in a sum of correlations, over so many lags.
-LAGS = 10
+LAGS = 12
+# The p-value at which correlations of either sign show a cycle.
+CYCLE_LEVEL = 0.005
 
 
 def find_series(
@@ -42,22 +39,54 @@ def find_series(
             continue
         R = residuals.given(timeline.name, grouped.controls(X))
         for key in _series_keys(data, timeline):
-            previous = predecessors(timeline.ranks, key)
-            correlation, pairs = persistence(R, previous), np.sum(previous >= 0)
-            least = max(SLIGHT_PERSISTENCE, 2 / pairs**0.5 - 2 / pairs)
+            series = Series(timeline, key)
+            correlation = persistence(R, series.previous)
             if timeline.name is None:
-                least = max(STRONG_PERSISTENCE, STRONG_ERRORS / pairs**0.5)
-                if correlation > least and not _persists_throughout(R):
-                    continue
-            drifts = timeline.name is not None and _drifts(
-                _correlations(R, previous), len(R)
-            )
-            if timeline.certain or correlation > least or drifts:
-                found.append(Series(timeline, previous, correlation, carries=(1.0,)))
+                counts = _persists_strongly(R, series.previous)
+            else:
+                counts = (
+                    timeline.certain
+                    or _persists(R, series)
+                    or _target_persists(residuals, series)
+                )
+            if counts:
+                found.append(replace(series, correlation=correlation))
     if not found:
         return None
-    series = max(found, key=lambda each: each.correlation)
-    return replace(series, carries=_carries(series, grouped, X, Y))
+    return with_filter(max(found, key=lambda each: each.correlation), grouped, X, Y)
+
+
+def _persists(R: Matrix, series: Series) -> bool:
+    """Tell whether rows resemble their predecessors, drift slowly, or go in cycles."""
+    pairs, ranks = np.sum(series.previous >= 0), series.timeline.ranks
+    lags = int(np.clip(len(R) / (len(R) - pairs) // 8, 1, LAGS))
+    found = np.array([persistence(R, k) for k in earlier_rows(series.previous, lags)])
+    if found[0] > max(SLIGHT_PERSISTENCE, 2 / pairs**0.5 - 2 / pairs):
+        return True
+    if found.sum() > max(2 * SLIGHT_PERSISTENCE, 1.5 * (lags / len(R)) ** 0.5):
+        return True
+    # Rows that share a date can alternate merely by how they were typed.
+    return bool(
+        ranks.max() + 1 == len(R)
+        and np.abs(found).max() > 2 * SLIGHT_PERSISTENCE
+        and chdtrc(lags, pairs * found @ found) < CYCLE_LEVEL  # Box and Pierce
+    )
+
+
+def _target_persists(residuals: Residuals, series: Series) -> bool:
+    """Look at the target itself, in a table that runs in order of time.
+
+    If there is no relation, the target is the noise. A column that happens to drift
+    with it would hide its persistence from the residuals.
+    """
+    steps = np.diff(series.timeline.ranks)
+    in_order = (steps > 0).all() or (steps < 0).all()
+    return bool(in_order) and _persists(residuals.given_clocks(), series)
+
+
+def _persists_strongly(R: Matrix, previous: Indices) -> bool:
+    least = max(STRONG_PERSISTENCE, STRONG_ERRORS / np.sum(previous >= 0) ** 0.5)
+    return persistence(R, previous) > least and _persists_throughout(R)
 
 
 def _persists_throughout(R: Matrix) -> bool:
@@ -97,88 +126,11 @@ def _series_keys(data: Prepared, timeline: Timeline) -> list[Indices]:
     return keys
 
 
-def predecessors(ranks: Indices, key: Indices) -> Indices:
-    """Find the row before each, among those with its key; −1 if there is none."""
-    order = np.lexsort((ranks, key))
-    previous = np.full(len(ranks), -1)
-    previous[order[1:]] = np.where(key[order[1:]] == key[order[:-1]], order[:-1], -1)
-    return previous
-
-
 def persistence(R: Matrix, previous: Indices) -> float:
     """Return the correlation of each row of residuals with its predecessor."""
     now, before = R[previous >= 0], R[previous[previous >= 0]]
     scale = np.sqrt(np.sum(now**2) * np.sum(before**2))
     return float(np.sum(now * before) / scale) if scale else 0.0
-
-
-def _correlations(R: Matrix, previous: Indices) -> Vector:
-    """Return the correlation of each row with those 1, 2, 3, … steps before it."""
-    lags = int(np.clip(len(R) / np.sum(previous < 0) // 8, 1, LAGS))
-    found, earlier = np.empty(lags), previous
-    for k in range(lags):
-        found[k] = persistence(R, earlier)
-        earlier = np.where(earlier >= 0, previous[earlier], -1)
-    return found
-
-
-def _drifts(correlations: Vector, rows: int) -> bool:
-    """Tell whether some correlations add up to clearly more than 0."""
-    noise = (len(correlations) / rows) ** 0.5
-    return bool(correlations.sum() > max(2 * SLIGHT_PERSISTENCE, 1.5 * noise))
-
-
-def _carries(
-    series: Series, grouped: Structure, X: Matrix, Y: Matrix
-) -> tuple[float, ...]:
-    """Choose filters that leave the noise with no persistence to speak of."""
-    R, previous = _noise(replace(grouped, series=series), X, Y), series.previous
-    correlations = _correlations(R, previous)
-    first = _generous_share(R, previous)
-    # Under much noise, a walk has small correlations that do not die away.
-    expected = correlations[0] ** np.arange(1, len(correlations) + 1)
-    if _drifts((correlations - expected)[1:], len(R)):
-        first = 1.0
-    once = replace(series, carries=(first,))
-    rest = once.changes(R)
-    rest[once.has_past] -= rest[once.has_past].mean(axis=0)
-    pairs = np.sum(once.has_past & once.has_past[previous])
-    if pairs >= MIN_TIMES and persistence(rest, previous) > 2 / pairs**0.5:
-        return first, _generous_share(rest, previous)
-    return (first,)
-
-
-def _generous_share(R: Matrix, previous: Indices) -> float:
-    """Estimate how much of its predecessor each noise term carries, generously.
-
-    Too small a share would leave false relations, and too large a one only costs some
-    precision. So the estimate is raised by its bias, which is about (2 + 4ρ)/T for
-    series of length T, and by 1.5 standard errors.
-    """
-    rho, length = persistence(R, previous), len(R) / np.sum(previous < 0)
-    raised = rho + (2 + 4 * rho) / length + 1.5 * np.sqrt(max(1 - rho**2, 0) / len(R))
-    return float(np.clip(raised, 0, 1))
-
-
-def _noise(differenced: Structure, X: Matrix, Y: Matrix) -> Matrix:
-    """Return the target less its trend and what the columns explain.
-
-    A fit to the levels of wandering series would soak up their persistence, so the
-    weights come from their changes.
-    """
-    assert differenced.series is not None
-    n, d = X.shape
-    R, Z = unit_columns(tame(Y)), unit_columns(X)
-    if 2 * d < n:
-        steps, rises = map(differenced.filtered, (Z, R))
-        # A column that rises evenly, as time does, is left to the fit of levels.
-        uneven = steps.std(axis=0) > VANISHED * np.abs(steps).max(axis=0)
-        steps = steps[:, uneven] - steps[:, uneven].mean(axis=0)
-        R = R - Z[:, uneven] @ np.linalg.lstsq(steps, rises, rcond=VANISHED)[0]
-    levels = np.column_stack(
-        [differenced.controls(X), differenced.series.timeline.ranks]
-    )
-    return unexplained(R, orthonormal_basis(unit_columns(levels)))
 
 
 def stretches(ranks: Indices) -> Indices:

@@ -1,50 +1,108 @@
 """How rows depend on one another, and what the tests and intervals do about it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from scipy.linalg import solve_banded
 
 from riskmin.inputs.arrays import Indices, Mask, Matrix
-from riskmin.report.analysis.columnwise import sums_by
-from riskmin.report.limits import MIN_GROUPS
+from riskmin.report.analysis.columnwise import VANISHED, sums_by
 from riskmin.report.table.prepared import Grouping, Timeline
+
+# A running mean that needs more gain than this is following a level that wanders.
+SLOW_GAIN = 0.1
+ROUNDING = 1e-12
+
+
+def earlier_rows(previous: Indices, lags: int) -> list[Indices]:
+    """Find the rows 1, 2, … steps before each row; −1 if there is none."""
+    found = [np.arange(len(previous))]
+    for _ in range(lags):
+        found.append(np.where(found[-1] >= 0, previous[found[-1]], -1))
+    return found[1:]
+
+
+def without_running_mean(M: Matrix, follows: Mask, gain: float) -> Matrix:
+    """Subtract from each row the exponentially weighted mean of those above it.
+
+    What is left obeys eₜ − (1 − gain)·eₜ₋₁ = mₜ − mₜ₋₁. ``follows`` tells, from the
+    second row on, whether a row continues the series of the one above.
+    """
+    steps = M.copy()
+    steps[1:] -= follows[:, np.newaxis] * M[:-1]
+    bands = np.array([np.ones(len(M)), np.append((gain - 1) * follows, 0)])
+    return np.asarray(solve_banded((1, 0), bands, steps))
+
+
+def is_time(X: Matrix, timeline: Timeline) -> bool:
+    """Tell whether one of the columns is time itself, rising whenever it does."""
+    ranks = timeline.ranks
+    steps = np.diff(X[np.argsort(ranks, kind="stable")], axis=0)
+    moves = np.diff(np.sort(ranks))[:, np.newaxis] > 0
+    return timeline.name is not None and bool((np.sign(steps) == moves).all(0).any())
 
 
 @dataclass(frozen=True, eq=False)
 class Series:
-    """Rows in time, each resembling its predecessor.
+    """Rows in time, each resembling its predecessors.
 
     Attributes
     ----------
     timeline : Timeline
-        Their order.
-    previous : ndarray of shape (n,)
-        The position of each row's predecessor, or −1 if it has none.
+        Their times.
+    key : ndarray of shape (n,)
+        Which series each row belongs to, if several share those times.
     correlation : float
         That of each residual with its predecessor's.
     carries : tuple of float
-        The share of its predecessor that is subtracted from each row. A smooth series
-        needs that done twice.
+        The shares of the rows 1, 2, … steps back that are subtracted from each row.
+    gain : float
+        The newest row's weight in the running mean that is subtracted after that.
     """
 
     timeline: Timeline
-    previous: Indices
-    correlation: float
+    key: Indices
+    correlation: float = 0.0
     carries: tuple[float, ...] = ()
+    gain: float = 0.0
 
-    @property
+    @cached_property
+    def order(self) -> Indices:
+        """The rows of one series after another, each from its start."""
+        return np.lexsort((self.timeline.ranks, self.key))
+
+    @cached_property
+    def previous(self) -> Indices:
+        """The position of each row's predecessor, or −1 if it has none."""
+        now, before = self.order[1:], self.order[:-1]
+        previous = np.full(len(self.key), -1)
+        previous[now] = np.where(self.key[now] == self.key[before], before, -1)
+        return previous
+
+    @cached_property
     def has_past(self) -> Mask:
         """Which rows have as many predecessors as ``changes`` needs."""
-        known = np.ones(len(self.previous), dtype=bool)
-        for _ in self.carries:
-            known = (self.previous >= 0) & known[self.previous]
-        return known
+        return [self.key, *earlier_rows(self.previous, len(self.carries))][-1] >= 0
+
+    @property
+    def wanders(self) -> bool:
+        """Whether the noise has no level to which it returns."""
+        return sum(self.carries) > 1 - VANISHED or self.gain > SLOW_GAIN
 
     def changes(self, M: Matrix) -> Matrix:
-        """Subtract what each row's predecessor explains. Rows with no past become 0."""
-        for carry in self.carries:
-            M = M - carry * M[self.previous]
-        return M * self.has_past[:, np.newaxis]
+        """Subtract what each row's past explains. Rows with too little become 0."""
+        new = M.astype(float)
+        earlier = earlier_rows(self.previous, len(self.carries))
+        for carry, rows in zip(self.carries, earlier, strict=True):
+            new -= carry * M[rows]
+        new[~self.has_past] = 0
+        if self.wanders:  # then only rounding error is left of a constant
+            new[:, np.abs(new).max(axis=0) < ROUNDING * np.abs(M).max(axis=0)] = 0
+        if self.gain:
+            follows = self.previous[self.order[1:]] >= 0
+            new[self.order] = without_running_mean(new[self.order], follows, self.gain)
+        return new
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -62,15 +120,21 @@ class Structure:
         The groups, if there are any.
     likeness : float
         The correlation of two residuals in one group.
+    has_few_groups : bool
+        Whether each group gets its own intercept, there being too few to sample.
     series : Series or None
         The order in time, if it matters.
+    trend : Timeline or None
+        The dates that many groups share, if the target drifts along them.
     """
 
     origins: Indices
     units: Indices
     grouping: Grouping | None = None
     likeness: float = 0.0
+    has_few_groups: bool = False
     series: Series | None = None
+    trend: Timeline | None = None
 
     @classmethod
     def of_rows(cls, n: int) -> "Structure":
@@ -83,6 +147,11 @@ class Structure:
         return self.grouping is None and self.series is None
 
     @property
+    def timeline(self) -> Timeline | None:
+        """The times along which a trend is allowed for."""
+        return self.series.timeline if self.series else self.trend
+
+    @property
     def counts_rows(self) -> bool:
         """Whether each row is a unit of its own, and none needs filtering."""
         return self.series is None and self.units.max() + 1 == len(self.units)
@@ -92,10 +161,12 @@ class Structure:
         """The rows that repeat an earlier row, and so share its fold."""
         return np.flatnonzero(self.origins != np.arange(len(self.origins)))
 
-    @property
-    def has_few_groups(self) -> bool:
-        """Whether each group gets its own intercept, there being too few to sample."""
-        return self.grouping is not None and self.grouping.count < MIN_GROUPS
+    def steady(self, X: Matrix) -> Mask:
+        """Tell which columns never change within a group."""
+        assert self.grouping is not None
+        labels = self.grouping.labels
+        firsts = np.unique(labels, return_index=True)[1]
+        return np.asarray((X[firsts[labels]] == X).all(axis=0))
 
     def controls(self, X: Matrix) -> Matrix:
         """Return the columns, besides the constant, that no relation may lean on.
@@ -107,13 +178,9 @@ class Structure:
         if self.grouping and self.has_few_groups:
             others = np.arange(1, self.grouping.count)
             columns.append(1.0 * (self.grouping.labels[:, np.newaxis] == others))
-        if self.series:
-            ranks = self.series.timeline.ranks
-            steps = np.diff(X[np.argsort(ranks, kind="stable")], axis=0)
-            moves = np.diff(np.sort(ranks))[:, np.newaxis] > 0
-            is_time = (np.sign(steps) == moves).all(axis=0)
-            if self.series.timeline.name is None or not is_time.any():
-                columns.append(ranks[:, np.newaxis] / ranks.max())
+        if self.timeline and not is_time(X, self.timeline):
+            ranks = self.timeline.ranks
+            columns.append(ranks[:, np.newaxis] / ranks.max())
         return np.hstack(columns)
 
     @property

@@ -2,7 +2,12 @@
 
 import math
 
+import numpy as np
+
+from riskmin.report.analysis import oddities
+from riskmin.report.analysis.columnwise import unit_columns
 from riskmin.report.analysis.results import Analysis
+from riskmin.report.analysis.series import persistence
 from riskmin.report.page import wording as w
 from riskmin.report.page.advice import advice
 from riskmin.report.page.cautions import cautions
@@ -33,7 +38,7 @@ def find(analysis: Analysis, data: Prepared, effects: list[Effect]) -> list[Find
         _signal(analysis, data, ranked),
         _weights(analysis, data, ranked),
         _curves(analysis, data),
-        _groups(analysis),
+        _groups(analysis, data),
         _series(analysis),
         *cautions(analysis, data),
         *omissions(analysis, data),
@@ -55,6 +60,11 @@ def _signal(analysis: Analysis, data: Prepared, ranked: list[Effect]) -> Finding
     )
     if not relation.found:
         features = data.features
+        if _untested(analysis, data) == features:
+            claim = f"There are too few groups to tell what is related to {target}."
+            return Finding("signal", claim, _why_untested(features))
+        if analysis.structure.series and change.verdict == "lower":
+            evidence += " A series that persists can give such a gain with no relation."
         subject = w.quoted(features[0]) if len(features) == 1 else "these columns"
         claim = f"No clear evidence that {subject} {w.verb(len(features), 'predict')}"
         or_joint = ", or one through two columns at once" * (len(features) > 1)
@@ -122,7 +132,9 @@ def _weights(
     )
     if several and not largest.low < 0 < largest.high:
         evidence += " The largest of several often looks that sure by chance."
-    if analysis.outliers.size and not largest.multiplies:
+    # The L1 fit resists a wild target, but follows a wild column as any fit does.
+    resists = analysis.outliers.size and not oddities.far_values(analysis.X)
+    if resists and not largest.multiplies:
         weight = analysis.coef("least_absolute")[data.terms.index(largest.term)]
         evidence += (
             " Outliers widen the intervals. The L1 fit, which resists them, puts this "
@@ -150,7 +162,23 @@ def _curves(analysis: Analysis, data: Prepared) -> Finding | None:
     )
 
 
-def _groups(analysis: Analysis) -> Finding | None:
+def _untested(analysis: Analysis, data: Prepared) -> list[str]:
+    """Name the columns that cannot be told from the intercepts of a few groups."""
+    if not analysis.structure.has_few_groups:
+        return []
+    steady = analysis.structure.steady(analysis.X)
+    varying = {data.terms[j].column for j in np.flatnonzero(~steady)}
+    return [name for name in data.features if name not in varying]
+
+
+def _why_untested(names: list[str]) -> str:
+    return (
+        f"{w.names(names)} never {w.verb(len(names), 'change')} within a group, and so "
+        "could not be tested."
+    )
+
+
+def _groups(analysis: Analysis, data: Prepared) -> Finding | None:
     structure = analysis.structure
     if not (groups := structure.grouping):
         return None
@@ -159,6 +187,8 @@ def _groups(analysis: Analysis) -> Finding | None:
             "With so few, the test and the effects compare rows within a group, and "
             "say nothing of differences between groups."
         )
+        if untested := _untested(analysis, data):
+            treatment += f" {_why_untested(untested)}"
     else:
         treatment = (
             f"So the test and the intervals count {w.count(groups.count, 'group')}, "
@@ -166,6 +196,11 @@ def _groups(analysis: Analysis) -> Finding | None:
         )
     if analysis.trial.scheme == "groups":
         treatment += " Whole groups were held out: the errors are those for a new one."
+    if structure.trend:
+        treatment += (
+            f" The groups drift together along {w.quoted(structure.trend.name)}, so a "
+            "trend is allowed for, unless you use --time none."
+        )
     return Finding(
         "groups",
         f"The rows come in {groups.count:,} groups, by {w.quoted(groups.name)}.",
@@ -179,14 +214,19 @@ def _series(analysis: Analysis) -> Finding | None:
         return None
     name = series.timeline.name
     order = f"by {w.quoted(name)}" if name else "in the order of the table"
+    values = unit_columns(analysis.kind.columns(analysis.y))
+    own, left = (
+        f"{each:z.2f}".replace("-", "−")
+        for each in (persistence(values, series.previous), series.correlation)
+    )
     evidence = (
-        "Each residual has a correlation of "
-        f"{w.number(round(series.correlation, 2), 2)} with the one before."
+        f"The target has a correlation of {own} with its value in the row before, and "
+        f"the residuals have {left}."
     )
     if series.carries:
         evidence += (
             " Series that wander look related by chance, so the test and the effects "
-            "use only what each row adds to its predecessor."
+            "use only what each row adds to its past."
         )
     if split := SPLITS.get(analysis.trial.scheme):
         evidence += f" For the errors, {split}."

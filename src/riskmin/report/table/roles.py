@@ -20,11 +20,19 @@ INDIVIDUALS = {
     *("patient", "subject", "subj", "participant", "person", "individual"),
     *("respondent", "student", "pupil", "customer", "user", "household", "animal"),
 }
+CLUSTERS = {
+    *("school", "class", "teacher", "clinic", "hospital", "doctor", "ward", "site"),
+    *("centre", "center", "store", "shop", "branch", "firm", "company", "team"),
+    *("family", "litter", "farm", "herd", "plot", "block", "batch", "cage", "tank"),
+    *("village", "district", "county", "state", "country", "cluster", "group"),
+}
+NUMBERINGS = {"id", "no", "nr", "number", "code", "name"}
 TIMES = {
     *("date", "datetime", "timestamp", "time", "t", "period", "step"),
     *("year", "yr", "quarter", "month", "week", "day", "hour"),
 }
 NUMBERED_LABEL = re.compile(r"([^\W\d]{1,12}[-_ #]?)\d+")
+SAMPLE_ROWS, SAMPLE_TWINS = 5000, 100
 
 
 def label_reason(column: Column) -> str:
@@ -46,7 +54,7 @@ def label_reason(column: Column) -> str:
             (numbered or words == ["index"]) and 3 * levels > len(values)
         ):
             return IDENTIFIERS
-    if words[-1] in {"id", "no", "nr", "number", "code", "name"}:
+    if words[-1] in NUMBERINGS:
         names_one = words[-1] == "id" or words[0] in INDIVIDUALS
     else:
         names_one = len(words) == 1 and words[0] in INDIVIDUALS
@@ -78,7 +86,9 @@ def is_numbered_label(column: Column) -> bool:
 
 def grouping(column: Column, kept: pd.Index, *, certain: bool) -> Grouping:
     """Label the rows kept by their value in a column. A row with none is on its own."""
-    labels, levels = pd.factorize(column.without_marks().values.loc[kept])
+    if label_reason(column) == IDENTIFIERS:  # elsewhere, NA is a level like any other
+        column = column.without_marks()
+    labels, levels = pd.factorize(column.values.loc[kept])
     labels[labels < 0] = len(levels) + np.arange(np.count_nonzero(labels < 0))
     return Grouping(column.name, labels, certain)
 
@@ -88,9 +98,15 @@ def possible_groupings(
 ) -> list[Grouping]:
     """List the columns whose repeated values may mark rows that belong together."""
     found = []
+    shared = _fix_another([c for c in columns if c.name in fitted], kept)
     for column in columns:
         if column.name in fitted:
-            certain, possible = False, _numbers_its_runs(column)
+            certain = False
+            possible = (
+                column.name in shared
+                or _numbers_its_runs(column)
+                or _numbers_clusters(column)
+            )
         else:
             certain = label_reason(column) == IDENTIFIERS or is_numbered_label(column)
             possible = certain or (bool(column.problem) and not column.is_numeric)
@@ -101,6 +117,34 @@ def possible_groupings(
             if (2 if certain else MIN_GROUPS) <= candidate.count < len(kept):
                 found.append(candidate)
     return found
+
+
+def _fix_another(columns: Sequence[Column], kept: pd.Index) -> set[str]:
+    """Name the columns whose repeated values come with the same value of another.
+
+    So do a farm's altitude and its rainfall, in a table of cows that names no farm.
+    """
+    rows, found = kept[:SAMPLE_ROWS], set()
+    codes = np.array([pd.factorize(c.values.loc[rows])[0] for c in columns])
+    for column, own in zip(columns, codes, strict=True):
+        if not column.is_numeric or TIMES & set(column.words):
+            continue
+        if not MIN_GROUPS <= own.max() + 1 <= len(own) / 2:
+            continue
+        firsts = np.unique(own, return_index=True)[1][own]
+        twins = np.flatnonzero(firsts != np.arange(len(own)))
+        twins = twins[:: len(twins) // SAMPLE_TWINS + 1]
+        fixed = codes[(codes[:, twins] == codes[:, firsts[twins]]).all(axis=1)]
+        # Rows that match in every column are repeats, and are dealt with as such.
+        if len(fixed) < len(codes) and np.sum(fixed.max(axis=1) + 1 >= MIN_GROUPS) > 1:
+            found.add(column.name)
+    return found
+
+
+def _numbers_clusters(column: Column) -> bool:
+    """Tell whether a column of numbers has a name such as school, or site code."""
+    words = [word for word in column.words if word not in NUMBERINGS]
+    return column.is_numeric and len(words) == 1 and words[0] in CLUSTERS
 
 
 def _numbers_its_runs(column: Column) -> bool:
