@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from riskmin.report import ReportError, analyze
+from riskmin.report.analysis.inference import infer
 from riskmin.report.analysis.repeats import find_origins
 from riskmin.report.table.prepare import prepare
 
@@ -136,3 +137,28 @@ def test_rows_left_out_are_said_to_differ_only_if_they_do(table, differ):
     found = evidence(table)
     assert ("rows_left_out" in found) is differ
     assert not differ or found["rows_left_out"].startswith("“y” averages")
+
+
+def test_the_option_for_one_code_keeps_the_codes_already_found(table):
+    table["z"] = np.where(table.index < 3, 999, np.sin(table.index))
+    table.loc[[7, 9], "x"] = 555
+    assert "use --missing=555 --missing=999." in evidence(table)["far_value"]
+
+
+def test_a_wild_column_is_given_the_effect_that_it_has_in_the_other_rows(table):
+    slope = np.polyfit(table.x[1:], table.y[1:], 1)[0]
+    table.loc[0, "x"] = 500
+    found = evidence(table)
+    assert f"by 1 goes with a change of {slope:.2f}." in found["far_value"]
+    assert "L1 fit, which resists" not in str(found)
+
+
+def test_classes_coded_in_tens_are_remarked_on(table):
+    found = evidence(table.assign(y=10 + table.index % 3 * 10))
+    assert "values 10, 20 and 30. If" in found["coded_classes"]
+
+
+def test_a_curve_alone_is_found_in_a_long_table():
+    x = np.linspace(-1, 1, 6000)
+    y = x**2 + np.random.default_rng(0).normal(size=6000)
+    assert infer(prepare(pd.DataFrame({"x": x, "y": y}), "y")).relation.found

@@ -2,15 +2,18 @@
 
 import numpy as np
 
+import riskmin as rm
 from riskmin.report import limits
 from riskmin.report.analysis import oddities
+from riskmin.report.analysis.inference import quiet_fits
 from riskmin.report.analysis.intervals import MIN_EVENTS_PER_WEIGHT
 from riskmin.report.analysis.results import Analysis
 from riskmin.report.page import wording as w
+from riskmin.report.page.effects import usable_step
 from riskmin.report.page.wording import Finding
 from riskmin.report.table.prepared import Prepared
 
-# Whole numbers from 0 or 1, up to so many, may be the codes of classes.
+# So few different whole numbers may be the codes of classes.
 MAX_CODES = 10
 MAX_FAR_FINDINGS = 5
 LEAK = "computed from the target, or recorded after it"
@@ -148,12 +151,33 @@ def _near_copies(analysis: Analysis, data: Prepared) -> Finding | None:
     return Finding("dependent", claim, evidence)
 
 
+def _missing_flags(data: Prepared, values: list[float]) -> str:
+    """Repeat the codes already found, since --missing replaces the search for them."""
+    found = [code for each in data.marked if each.are_codes for code in each.marks]
+    return " ".join(f"--missing={v:.15g}" for v in dict.fromkeys([*values, *found]))
+
+
+def _effect_without(analysis: Analysis, data: Prepared, far: oddities.FarValues) -> str:
+    """Say what least squares makes of the column without its far values."""
+    plain = analysis.lead == "least_squares" and analysis.structure.is_plain
+    X, y = (np.delete(each, far.rows, axis=0) for each in (analysis.X, analysis.y))
+    if not plain or len(y) <= X.shape[1] + 1:
+        return ""
+    with quiet_fits():
+        weight = rm.least_squares(X, y).coef[far.column]
+    step = usable_step(X[:, far.column])
+    return (
+        f" In the other rows, {w.quoted(data.terms[far.column].name)} higher by "
+        f"{w.exact(step)} goes with a change of {w.number(step * weight)}."
+    )
+
+
 def _far_values(analysis: Analysis, data: Prepared) -> list[Finding]:
     findings = []
     for far in oddities.far_values(analysis.X)[:MAX_FAR_FINDINGS]:
         cells, n = data.X.iloc[far.rows, far.column], len(far.rows)
         values = sorted(set(cells))
-        flags = " ".join(f"--missing={value:.15g}" for value in values)
+        flags = _missing_flags(data, values)
         findings.append(
             Finding(
                 "far_value",
@@ -162,8 +186,9 @@ def _far_values(analysis: Analysis, data: Prepared) -> list[Finding]:
                 f"{w.capital(w.rows(list(cells.index)))} {w.verb(n, 'have')} "
                 f"{w.listed([w.exact(value) for value in values])}, while the others "
                 f"run from {w.span(far.low, far.high)}. Nothing was removed. Such a "
-                "value pulls its column's weight in every model here. Correct a "
-                f"mistake in the table. For a code that means no value, use {flags}.",
+                "value pulls its column's weight in every model here."
+                f"{_effect_without(analysis, data, far)} Correct a mistake in the "
+                f"table. For a code that means no value, use {flags}.",
             )
         )
     return findings
@@ -183,7 +208,7 @@ def _outliers(analysis: Analysis, data: Prepared) -> Finding | None:
     if values.nunique() == 1 < n:
         evidence += (
             f" In each, {w.quoted(data.target)} is {w.exact(values.iloc[0])}. If that "
-            f"means no value, use --missing={values.iloc[0]:.15g}."
+            f"means no value, use {_missing_flags(data, [values.iloc[0]])}."
         )
     claim = f"{w.count(n, 'row')} {w.verb(n, 'lie')} far from the rest."
     return Finding("outliers", claim, evidence)
@@ -208,10 +233,9 @@ def _coded_classes(data: Prepared) -> Finding | None:
     if data.labels:
         return None
     counts = data.y.value_counts().sort_index()
-    values, first = counts.index.to_numpy(), counts.index[0]
-    are_codes = first in (0, 1) and (values == first + np.arange(len(values))).all()
+    values = counts.index.to_numpy()
     if (
-        not are_codes
+        (values != values.round()).any()
         or len(values) > MAX_CODES
         or counts.min() < limits.MIN_ROWS_PER_CLASS
     ):
@@ -219,6 +243,6 @@ def _coded_classes(data: Prepared) -> Finding | None:
     return Finding(
         "coded_classes",
         f"{w.quoted(data.target)} was fitted as a number.",
-        f"It takes only the values {first:.0f} to {values[-1]:.0f}. If these name "
-        "classes, rather than count or rate something, use --classes.",
+        f"It takes only the values {w.listed(list(map(w.exact, values)), MAX_CODES)}. "
+        "If these name classes, rather than count or rate something, use --classes.",
     )
