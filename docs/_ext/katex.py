@@ -14,6 +14,7 @@ REASON = re.compile(r"&&\s*(\\text\{.*?)[ \t]*(?=\\\\|\\end\{|$)", re.MULTILINE)
 # Formulas are most of a chapter's bytes. None of these changes what a reader gets.
 SAVINGS = [
     (r'<annotation .*?</annotation>|</?semantics>| xmlns="[^"]*"', ""),
+    (r"(<math[^>]*>)<mrow>(.*)</mrow>(?=</math>)", r"\1\2"),  # a math is a row itself
     # Classes that KaTeX's style sheet never mentions
     (r'(?<=[" ])m(?:ord|bin|rel|open|close|punct|inner|op|tight)(?: |(?="))', ""),
     (r' class=" *"|;(?=")| (?=">)', ""),

@@ -10,8 +10,15 @@ from riskmin.equations.checking.finding import Finding
 from riskmin.equations.checking.messages import joined
 from riskmin.equations.checking.trials import Trial
 from riskmin.equations.evaluation import values
-from riskmin.equations.evaluation.entries import Binding, Noise, Variable
+from riskmin.equations.evaluation.entries import (
+    Binding,
+    Definition,
+    Entry,
+    Noise,
+    Variable,
+)
 from riskmin.equations.evaluation.scope import Trait
+from riskmin.equations.settings.setting import Setting
 
 _KINDS = {
     Kind.PLAIN: "with ordinary numbers",
@@ -62,11 +69,16 @@ def checked(finding: Finding) -> Explanation:
     return Explanation(tuple(first), (*_examples(finding), *_symbols(finding, needs)))
 
 
+def _in_words(settings: list[Setting]) -> set[Entry]:
+    """Return the entries for which their variant's own words stand."""
+    return {entry for s in settings if s.says for entry in s.declared}
+
+
 def _needs(finding: Finding) -> list[str]:
-    """List the hypotheses. A variant's own words stand for what it declares."""
+    """List the hypotheses."""
     setting, entries = next(iter(finding.assumed.items()))
     worded = [s for s in (*setting.lineage, *finding.needed) if s.says]
-    covered = {entry for variant in worded for entry in variant.declared}
+    covered = _in_words(worded)
     needs = [variant.says for variant in worded]
     needs += [entry.needs for entry in entries if entry.needs and entry not in covered]
     return list(dict.fromkeys(needs))
@@ -91,8 +103,10 @@ def _symbols(finding: Finding, needs: list[str]) -> list[str]:
     for k, (setting, entries) in enumerate(finding.assumed.items()):
         if k and setting.says:
             clauses.append(f"it was tested again where {setting.says}")
+        worded = _in_words(setting.lineage)
         for entry in entries:
-            clauses += [entry.needs, entry.says]
+            is_told = isinstance(entry, Definition) and entry in worded
+            clauses += [] if is_told else [entry.needs, entry.says]
     read = finding.reads.entries
     if any(isinstance(entry, Noise) and not entry.is_gaussian for entry in read):
         clauses.append("noise is tried with several laws, skewed and symmetric")
