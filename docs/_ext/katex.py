@@ -15,6 +15,8 @@ REASON = re.compile(r"&&\s*(\\text\{.*?)[ \t]*(?=\\\\|\\end\{|$)", re.MULTILINE)
 SAVINGS = [
     (r'<annotation .*?</annotation>|</?semantics>| xmlns="[^"]*"', ""),
     (r"(<math[^>]*>)<mrow>(.*)</mrow>(?=</math>)", r"\1\2"),  # a math is a row itself
+    # The MathML is only read aloud, so its layout does not matter
+    (r' (?:stretchy|scriptlevel|displaystyle|(?:row|column)spacing)="[^"]*"', ""),
     # Classes that KaTeX's style sheet never mentions
     (r'(?<=[" ])m(?:ord|bin|rel|open|close|punct|inner|op|tight)(?: |(?="))', ""),
     (r' class=" *"|;(?=")| (?=">)', ""),

@@ -17,11 +17,13 @@ from smooth_reference import assert_optimal, sample
 SMOOTH = own.LIKELIHOODS + own.OF_RESIDUAL + own.OF_MARGIN
 every_loss = pytest.mark.parametrize("loss", SMOOTH, ids=lambda loss: loss.name)
 PENALTIES = [L2(2), L1(2), ElasticNet(2, 0.5)]
-every_penalty = pytest.mark.parametrize("penalty", PENALTIES, ids=repr)
+every_penalty = pytest.mark.parametrize(
+    "penalty", PENALTIES, ids=lambda loss: loss.name
+)
 
 
 @every_loss
-@pytest.mark.parametrize("penalty", [None, *PENALTIES], ids=repr)
+@pytest.mark.parametrize("penalty", [None, *PENALTIES], ids=lambda loss: loss.name)
 @pytest.mark.parametrize("intercept", [True, False])
 def test_fit_is_optimal_and_whole_weights_repeat_rows(loss, penalty, intercept):
     X, y = sample(loss, 90, 4)
@@ -56,7 +58,9 @@ def test_default_path_starts_flat_and_is_optimal_throughout(loss, penalty, shape
         assert_optimal(X, y, fit, rtol=1e-6)
 
 
-@pytest.mark.parametrize("loss", [losses.log, losses.poisson], ids=repr)
+@pytest.mark.parametrize(
+    "loss", [losses.log, losses.poisson], ids=lambda loss: loss.name
+)
 @every_penalty
 def test_a_tall_path_with_a_rare_column_and_a_wild_value(loss, penalty):
     X, y = sample(loss, 10_000, 6)
@@ -102,14 +106,18 @@ def test_a_probit_loss_matches_statsmodels():
 
 
 @pytest.mark.parametrize(("unit", "shift"), [(1e-30, 0), (1e30, 0), (1, 1e9)])
-@pytest.mark.parametrize("loss", [own.Expectile(), own.Quartic()], ids=repr)
+@pytest.mark.parametrize(
+    "loss", [own.Expectile(), own.Quartic()], ids=lambda loss: loss.name
+)
 def test_the_units_of_y_do_not_matter_to_a_loss_with_no_scale(loss, unit, shift):
     X, y = sample(loss, 60, 3)
     fit = rm.fit(X, unit * y + shift, loss)
     assert_allclose(fit.coef / unit, rm.fit(X, y, loss).coef, rtol=1e-6)
 
 
-@pytest.mark.parametrize("loss", [own.PseudoHuber(), own.LogCosh()], ids=repr)
+@pytest.mark.parametrize(
+    "loss", [own.PseudoHuber(), own.LogCosh()], ids=lambda loss: loss.name
+)
 def test_a_loss_that_is_nearly_straight_gives_least_absolute_deviations(loss):
     X, y = sample(loss, 61, 3)
     fit = rm.fit(X, 1e6 * y, loss)
