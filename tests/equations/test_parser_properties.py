@@ -20,34 +20,37 @@ def wrapped(formula, level):
     return latex if own >= level else rf"\left( {latex} \right)"
 
 
-def combined(parts):
+def combined(sign, a, b):
     """Build (LaTeX with as few brackets as possible, exact value, precedence)."""
-    pairs = st.tuples(parts, parts)
-    return st.one_of(
-        pairs.map(
-            lambda p: (f"{p[0][0]} + {wrapped(p[1], PRODUCT)}", p[0][1] + p[1][1], SUM)
-        ),
-        pairs.map(
-            lambda p: (f"{p[0][0]} - {wrapped(p[1], PRODUCT)}", p[0][1] - p[1][1], SUM)
-        ),
-        pairs.map(
-            lambda p: (
-                rf"{wrapped(p[0], PRODUCT)} \cdot {wrapped(p[1], PRODUCT)}",
-                p[0][1] * p[1][1],
-                PRODUCT,
-            )
-        ),
-        pairs.filter(lambda p: p[1][1]).map(
-            lambda p: (rf"\frac{{{p[0][0]}}}{{{p[1][0]}}}", p[0][1] / p[1][1], PRODUCT)
-        ),
-        parts.map(lambda p: (f"-{wrapped(p, PRODUCT)}", -p[1], SUM)),
-        parts.map(lambda p: (f"{wrapped(p, ATOM)}^2", p[1] ** 2, PRODUCT)),
-        parts.map(lambda p: (rf"\lvert {p[0]} \rvert", abs(p[1]), ATOM)),
-    )
+    match sign:
+        case "+":
+            return f"{a[0]} + {wrapped(b, PRODUCT)}", a[1] + b[1], SUM
+        case "-":
+            return f"{a[0]} - {wrapped(b, PRODUCT)}", a[1] - b[1], SUM
+        case "*":
+            latex = rf"{wrapped(a, PRODUCT)} \cdot {wrapped(b, PRODUCT)}"
+            return latex, a[1] * b[1], PRODUCT
+        case "/" if b[1]:
+            return rf"\frac{{{a[0]}}}{{{b[0]}}}", a[1] / b[1], PRODUCT
+        case "negate":
+            return f"-{wrapped(a, PRODUCT)}", -a[1], SUM
+        case "square":
+            return f"{wrapped(a, ATOM)}^2", a[1] ** 2, PRODUCT
+    return rf"\lvert {a[0]} \rvert", abs(a[1]), ATOM
 
 
+signs = st.sampled_from(["+", "-", "*", "/", "negate", "square", "abs"])
 numbers = st.integers(0, 20).map(lambda k: (str(k), Fraction(k), ATOM))
-formulas = st.recursive(numbers, combined, max_leaves=8)
+
+
+@st.composite
+def formula(draw, depth=3):
+    if not depth or not draw(st.integers(0, 3)):
+        return draw(numbers)
+    return combined(draw(signs), draw(formula(depth - 1)), draw(formula(depth - 1)))
+
+
+formulas = formula()
 
 
 def evaluate(node):

@@ -17,13 +17,11 @@ from smooth_reference import assert_optimal, sample
 SMOOTH = own.LIKELIHOODS + own.OF_RESIDUAL + own.OF_MARGIN
 every_loss = pytest.mark.parametrize("loss", SMOOTH, ids=lambda loss: loss.name)
 PENALTIES = [L2(2), L1(2), ElasticNet(2, 0.5)]
-every_penalty = pytest.mark.parametrize(
-    "penalty", PENALTIES, ids=lambda loss: loss.name
-)
+every_penalty = pytest.mark.parametrize("penalty", PENALTIES, ids=repr)
 
 
 @every_loss
-@pytest.mark.parametrize("penalty", [None, *PENALTIES], ids=lambda loss: loss.name)
+@pytest.mark.parametrize("penalty", [None, *PENALTIES], ids=repr)
 @pytest.mark.parametrize("intercept", [True, False])
 def test_fit_is_optimal_and_whole_weights_repeat_rows(loss, penalty, intercept):
     X, y = sample(loss, 90, 4)
@@ -58,9 +56,7 @@ def test_default_path_starts_flat_and_is_optimal_throughout(loss, penalty, shape
         assert_optimal(X, y, fit, rtol=1e-6)
 
 
-@pytest.mark.parametrize(
-    "loss", [losses.log, losses.poisson], ids=lambda loss: loss.name
-)
+@pytest.mark.parametrize("loss", [losses.log, losses.poisson], ids=repr)
 @every_penalty
 def test_a_tall_path_with_a_rare_column_and_a_wild_value(loss, penalty):
     X, y = sample(loss, 10_000, 6)
