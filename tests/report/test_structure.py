@@ -7,8 +7,8 @@ from scipy.signal import lfilter
 
 from riskmin.report import ReportError, analyze
 from riskmin.report.analysis.inference import infer
+from riskmin.report.analysis.past import without_running_mean
 from riskmin.report.analysis.resampling import inner_folds, outer_folds
-from riskmin.report.analysis.structure import without_running_mean
 from riskmin.report.table.prepare import prepare
 
 WHO = np.arange(300) // 15

@@ -14,6 +14,7 @@ from riskmin.report.analysis.columnwise import (
     unit_columns,
 )
 from riskmin.report.analysis.filters import with_shared_filter
+from riskmin.report.analysis.past import Series
 from riskmin.report.analysis.relation import notable
 from riskmin.report.analysis.repeats import find_origins
 from riskmin.report.analysis.residuals import Residuals
@@ -23,7 +24,7 @@ from riskmin.report.analysis.series import (
     persistence,
     stretches,
 )
-from riskmin.report.analysis.structure import Season, Series, Structure
+from riskmin.report.analysis.structure import Season, Structure
 from riskmin.report.limits import FEW_REPEATS, MIN_GROUPS
 from riskmin.report.table.prepared import Grouping, Prepared, Timeline
 

@@ -20,13 +20,13 @@ from riskmin.report.analysis.columnwise import (
     unexplained,
     unit_columns,
 )
-from riskmin.report.analysis.structure import (
+from riskmin.report.analysis.past import (
     Series,
-    Structure,
     earlier_rows,
     is_time,
     without_running_mean,
 )
+from riskmin.report.analysis.structure import Structure
 
 # The most standard errors of persistence that are removed beyond the estimate.
 GENEROSITY = 1.5

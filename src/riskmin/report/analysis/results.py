@@ -17,9 +17,9 @@ from riskmin.report.analysis.kinds import MEASURES, Family
 from riskmin.report.analysis.misfit import Misfit, find_misfit
 from riskmin.report.analysis.noise import Laws, compare_laws, is_heavily_tied
 from riskmin.report.analysis.oddities import FarValues, far_values
+from riskmin.report.analysis.past import Series
 from riskmin.report.analysis.resampling import inner_folds
 from riskmin.report.analysis.series import persistence
-from riskmin.report.analysis.structure import Series
 from riskmin.report.analysis.trial import Trial, run_trial, without_rounding
 from riskmin.report.table.prepared import Prepared
 

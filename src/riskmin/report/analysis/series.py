@@ -8,9 +8,10 @@ from scipy.special import chdtrc
 from riskmin.inputs.arrays import Indices, Matrix, Vector
 from riskmin.report.analysis.columnwise import unit_columns
 from riskmin.report.analysis.filters import with_filter
+from riskmin.report.analysis.past import Series, earlier_rows
 from riskmin.report.analysis.residuals import Residuals
 from riskmin.report.analysis.seasons import share_a_bend
-from riskmin.report.analysis.structure import Series, Structure, earlier_rows
+from riskmin.report.analysis.structure import Structure
 from riskmin.report.limits import MIN_GROUPS
 from riskmin.report.table.prepared import Prepared, Timeline
 
