@@ -62,10 +62,10 @@ def build_parser() -> argparse.ArgumentParser:
     add("--classes", action="store_true", help="the target's numbers name classes")
     add(
         "--missing",
-        metavar="NUMBER",
-        type=number_or_none,
+        metavar="[COLUMN=]VALUE",
+        type=gap_code,
         action="append",
-        help="a number that stands for a gap, or none; may be repeated",
+        help="what stands for a gap, or none; may be repeated",
     )
 
     add = report.add_argument_group(
@@ -117,6 +117,9 @@ def write_report(arguments: argparse.Namespace) -> None:
     frame = read(arguments.file, arguments.target, arguments)
     names = list(frame.columns)
     features = arguments.features
+    missing: dict[str | None, list[float | str]] = {}
+    for column, codes in arguments.missing or ():
+        missing.setdefault(column, []).extend(codes)
     report = analyze(
         frame,
         arguments.target,
@@ -124,7 +127,7 @@ def write_report(arguments: argparse.Namespace) -> None:
         group=column_or_none(arguments.group, names),
         time=column_or_none(arguments.time, names),
         classes=arguments.classes,
-        missing=arguments.missing and [c for c in arguments.missing if c is not None],
+        missing=missing,
     )
     results = report.as_json()
     writers: dict[Path, Callable[[Path], None]] = {arguments.output: report.save}
@@ -218,12 +221,16 @@ def column_or_none(typed: str | None, columns: Sequence[str]) -> "Choice":
     return False if says_none and typed not in columns else typed
 
 
-def number_or_none(typed: str) -> float | None:
-    """Read the value of --missing."""
+def gap_code(typed: str) -> tuple[str | None, list[float | str]]:
+    """Read a value of --missing as its column, if it has one, and its code."""
+    column, _, code = (part.strip() for part in typed.rpartition("="))
     try:
-        return None if typed.casefold() == "none" else float(typed)
+        return column or None, [] if code.casefold() == "none" else [float(code)]
     except ValueError:
-        raise argparse.ArgumentTypeError(f"{typed!r} is not a number or none") from None
+        if column and code:
+            return column, [code]
+        message = f"{typed!r} is not a number, none or COLUMN=VALUE"
+        raise argparse.ArgumentTypeError(message) from None
 
 
 def split_names(typed: str, columns: Sequence[str]) -> list[str]:

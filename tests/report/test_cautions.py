@@ -102,8 +102,8 @@ def test_saving_from_python_does_not_replace_a_table(table, tmp_path):
 
 def test_a_repeated_wild_value_is_named_and_the_option_settles_it(table):
     table.loc[[7, 9], "x"] = 555
-    assert "--missing=555" in evidence(table)["far_value"]
-    found = evidence(table, missing=[555])
+    assert "--missing x=555" in evidence(table)["far_value"]
+    found = evidence(table, missing={"x": [555]})
     assert "far_value" not in found
     assert found["gap_code"].startswith("So rows 7 and 9 were left out.")
 
@@ -140,9 +140,9 @@ def test_rows_left_out_are_said_to_differ_only_if_they_do(table, differ):
 
 
 def test_the_option_for_one_code_keeps_the_codes_already_found(table):
-    table["z"] = np.where(table.index < 3, 999, np.sin(table.index))
-    table.loc[[7, 9], "x"] = 555
-    assert "use --missing=555 --missing=999." in evidence(table)["far_value"]
+    table.loc[:2, "x"] = 999
+    table.loc[7, "x"] = -555
+    assert "use --missing x=-555 --missing x=999." in evidence(table)["far_value"]
 
 
 def test_a_wild_column_is_given_the_effect_that_it_has_in_the_other_rows(table):

@@ -9,6 +9,10 @@ MAX_CLASSES = 20
 MIN_GROUPS = 10
 # Fewer repeated rows than this share change no test or interval.
 FEW_REPEATS = 0.05
+# Numbers with more values than this are measurements, whatever is written among them.
+FEW_VALUES = 10
+# Up to this share of a column's cells may be strays, which cost only their rows.
+MAX_STRAY_SHARE = 0.05
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 5_000
 MAX_FEATURES = 500

@@ -16,6 +16,7 @@ from riskmin.report.page import wording as w
 from riskmin.report.page.render import Page
 from riskmin.report.prediction import predict
 from riskmin.report.saving import check_page_name, write_whole
+from riskmin.report.table.codes import Missing
 from riskmin.report.table.prepare import Choice, prepare
 from riskmin.tables import printable
 
@@ -105,7 +106,7 @@ def analyze(
     group: Choice = None,
     time: Choice = None,
     classes: bool = False,
-    missing: Sequence[float] | None = None,
+    missing: Missing = None,
 ) -> Report:
     """Ask of a table whether its columns predict a target, how, and how well.
 
@@ -128,9 +129,10 @@ def analyze(
         Likewise, the column that puts the rows in order of time.
     classes : bool, default False
         Whether the target's numbers are the names of classes.
-    missing : sequence of float, optional
-        The numbers that stand for a gap, in any column. By default, a code such as
-        999 does if it is repeated and lies far from its column's other values.
+    missing : sequence of float, or dict, optional
+        The numbers that stand for a gap in any column. Or the numbers and words that
+        do in some, as ``{"age": [-9]}``, where the key None means all other columns.
+        By default, a code such as 999 does if it is repeated and stands apart.
 
     Returns
     -------

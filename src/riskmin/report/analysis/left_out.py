@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from riskmin.inputs.arrays import Matrix
+from riskmin.inputs.arrays import Indices, Matrix
 from riskmin.report.analysis.columnwise import (
+    bends,
+    means_by,
     orthonormal_basis,
     tame,
     unexplained,
@@ -15,7 +17,12 @@ from riskmin.report.analysis.columnwise import (
 from riskmin.report.analysis.detection import likeness_within
 from riskmin.report.analysis.relation import NOTABLE_SHARE, STRICT_LEVEL, notable
 from riskmin.report.analysis.structure import Structure
-from riskmin.report.table.prepared import Prepared, Unused
+from riskmin.report.table.codes import Evidence
+from riskmin.report.table.prepared import Prepared, Suspect, Unused
+
+# The share of the target's variation from which its groups or times are remarked on.
+LARGE_SHARE = 0.1
+STRETCHES = 12
 
 
 @dataclass(frozen=True)
@@ -33,34 +40,37 @@ def related_columns(
 ) -> list[Unused]:
     """List the columns left out that are related to the target.
 
-    Each is tested alone, and with the columns used held fixed. Having a value at all
-    may be what matters, so that is tested too.
+    Each is tested alone, and with the columns used held fixed, along a line and along
+    a curve. Having a value at all may be what matters, so that is tested too.
     """
-    known = {each.term.column for each in data.identities}
-    known |= {structure.grouping.name} if structure.grouping else set()
-    known |= {structure.timeline.name or ""} if structure.timeline else set()
-    known |= {season.time or "" for season in structure.seasons}
+    # The tests allow for the groups and times, and so cannot see what these explain.
+    known = {each.term.column for each in data.identities} | _roles(structure).keys()
     unused = [each for each in data.unused if each.name not in known]
     if not unused:
         return []
-    Y, controls = unit_columns(tame(Y)), structure.controls(X)
-    views = [controls, np.hstack([controls, tame(X)])][: 1 + (2 * X.shape[1] < len(X))]
+    Y = unit_columns(tame(Y))
     numbers = [each for each in unused if each.values.dtype.kind == "f"]
     labelled = [each for each in unused if each not in numbers]
-    owners = [*numbers, *unused]
-    candidates = np.column_stack(
-        [_centred_ranks(each.values) for each in numbers]
-        + [each.values.isna().to_numpy(dtype=float) for each in unused]
-    )
+    shapes = [(each, each.values.isna().to_numpy(dtype=float)) for each in unused]
+    shapes += [(each, shape) for each in numbers for shape in _shapes(each.values).T]
+    candidates: Matrix = np.stack([shape for _, shape in shapes], axis=1, dtype=float)
     found = set()
-    for held_fixed in views:
-        found |= {owners[j] for j in notable(candidates, Y, structure, held_fixed)}
-        # The analysis of variance assumes independent rows.
-        if labelled and not (structure.grouping or structure.series):
+    for held_fixed in _views(X, structure):
+        found |= {shapes[j][0] for j in notable(candidates, Y, structure, held_fixed)}
+        if labelled:
             Z = np.column_stack([np.ones(len(X)), unit_columns(held_fixed)])
             R = unexplained(Y, orthonormal_basis(Z))
-            found |= {each for each in labelled if _labels_matter(each, R, len(unused))}
+            for each in labelled:
+                likeness, p = _likeness(pd.factorize(each.values)[0], R, structure)
+                if p <= STRICT_LEVEL / len(unused) and likeness >= NOTABLE_SHARE:
+                    found.add(each)
     return [each for each in unused if each in found]
+
+
+def _views(X: Matrix, structure: Structure) -> list[Matrix]:
+    """List what to hold fixed: the least that must be, and then the columns too."""
+    controls = structure.controls(X)
+    return [controls, np.hstack([controls, tame(X)])][: 1 + (2 * X.shape[1] < len(X))]
 
 
 def _centred_ranks(values: pd.Series) -> np.ndarray:
@@ -69,12 +79,76 @@ def _centred_ranks(values: pd.Series) -> np.ndarray:
     return (ranks - ranks.mean()).fillna(0).to_numpy()
 
 
-def _labels_matter(column: Unused, R: Matrix, tests: int) -> bool:
-    labels = pd.factorize(column.values)[0]
+def _shapes(values: pd.Series) -> Matrix:
+    """Return the centred ranks and their powers, with zeros at the gaps."""
+    ranks, known = _centred_ranks(values)[:, np.newaxis], values.notna().to_numpy()
+    if values.nunique() < 3:
+        return ranks
+    powers = unit_columns(bends(ranks[known])[0])
+    curves = np.zeros((len(values), powers.shape[1]))
+    curves[known] = powers
+    return np.hstack([ranks, curves])
+
+
+def _likeness(labels: Indices, R: Matrix, structure: Structure) -> tuple[float, float]:
+    """Analyse the variance between labels, on rows that are as good as independent."""
+    if structure.series:
+        labels, R = labels[structure.series.has_past], structure.filtered(R)
+    elif structure.grouping and structure.steady(np.c_[labels])[0]:
+        groups = structure.grouping.labels
+        labels, R = labels[np.unique(groups, return_index=True)[1]], means_by(groups, R)
+    else:
+        R = structure.whitened(R)
     if not (known := labels >= 0).any():
-        return False
-    likeness, p = likeness_within(labels[known], R[known] - R[known].mean(axis=0))
-    return p <= STRICT_LEVEL / tests and likeness >= NOTABLE_SHARE
+        return 0.0, 1.0
+    labels = np.unique(labels[known], return_inverse=True)[1]
+    return likeness_within(labels, R[known] - R[known].mean(axis=0))
+
+
+@dataclass(frozen=True)
+class Role:
+    """A column taken for the groups or the time, and its share of the target."""
+
+    column: Unused
+    is_time: bool
+    share: float
+
+
+def related_roles(data: Prepared, Y: Matrix, structure: Structure) -> list[Role]:
+    """List the columns left out as groups or times that the target differs along."""
+    roles, found = _roles(structure), []
+    for column in data.unused:
+        if column.name not in roles:
+            continue
+        values = column.values
+        if roles[column.name] and values.dtype.kind == "f":
+            values = STRETCHES * (values.rank() - 1) // values.count()
+        labels, R = pd.factorize(values)[0], unit_columns(tame(Y))
+        share, p = _likeness(labels, R, Structure.of_rows(len(Y)))
+        if p <= STRICT_LEVEL and share >= LARGE_SHARE:
+            found.append(Role(column, roles[column.name], share))
+    return found
+
+
+def _roles(structure: Structure) -> dict[str | None, bool]:
+    """Name the columns that give the groups and the times, with True for the latter."""
+    times = [season.time for season in structure.seasons]
+    times += [structure.timeline.name] if structure.timeline else []
+    groups = [structure.grouping.name] if structure.grouping else []
+    return dict.fromkeys(groups, False) | dict.fromkeys(times, True)
+
+
+def likely_codes(
+    data: Prepared, X: Matrix, Y: Matrix, structure: Structure
+) -> list[Suspect]:
+    """List the suspects that look like codes, or whose rows lie off the line."""
+    found = {each for each in data.suspects if each.evidence > Evidence.FAINT}
+    faint = [s for s in data.suspects if s not in found and s.column != data.target]
+    if faint:
+        has_it = np.column_stack([data.X[s.column] == s.value for s in faint])
+        R, held_fixed = unit_columns(tame(Y)), _views(X, structure)[-1]
+        found |= {faint[j] for j in notable(1.0 * has_it, R, structure, held_fixed)}
+    return [each for each in data.suspects if each in found]
 
 
 def differences(data: Prepared) -> list[Difference]:

@@ -10,6 +10,7 @@ from riskmin.report.analysis.intervals import MIN_EVENTS_PER_WEIGHT
 from riskmin.report.analysis.results import Analysis
 from riskmin.report.page import wording as w
 from riskmin.report.page.effects import usable_step
+from riskmin.report.page.omissions import missing_flags
 from riskmin.report.page.wording import Finding
 from riskmin.report.table.prepared import Prepared
 
@@ -169,12 +170,6 @@ def _near_copies(analysis: Analysis, data: Prepared) -> Finding | None:
     return Finding("dependent", claim, evidence)
 
 
-def _missing_flags(data: Prepared, values: list[float]) -> str:
-    """Repeat the codes already found, since --missing replaces the search for them."""
-    found = [code for each in data.marked if each.are_codes for code in each.marks]
-    return " ".join(f"--missing={v:.15g}" for v in dict.fromkeys([*values, *found]))
-
-
 def _effect_without(analysis: Analysis, data: Prepared, far: oddities.FarValues) -> str:
     """Say what least squares makes of the column without its far values."""
     plain = analysis.lead == "least_squares" and analysis.structure.is_plain
@@ -195,7 +190,7 @@ def _far_values(analysis: Analysis, data: Prepared) -> list[Finding]:
     for far in analysis.far_values[:MAX_FAR_FINDINGS]:
         cells, n = data.X.iloc[far.rows, far.column], len(far.rows)
         values = sorted(set(cells))
-        flags = _missing_flags(data, values)
+        flags = missing_flags(data, str(cells.name), values)
         findings.append(
             Finding(
                 "far_value",
@@ -226,7 +221,7 @@ def _outliers(analysis: Analysis, data: Prepared) -> Finding | None:
     if values.nunique() == 1 < n:
         evidence += (
             f" In each, {w.quoted(data.target)} is {w.exact(values.iloc[0])}. If that "
-            f"means no value, use {_missing_flags(data, [values.iloc[0]])}."
+            f"means no value, use {missing_flags(data, data.target, [values.iloc[0]])}."
         )
     claim = f"{w.count(n, 'row')} {w.verb(n, 'lie')} far from the rest."
     return Finding("outliers", claim, evidence)

@@ -1,16 +1,23 @@
 """Findings on what was left out, where that could change the answer."""
 
+import re
+
+import numpy as np
+
 from riskmin.report.analysis import left_out
+from riskmin.report.analysis.columnwise import never_turn
 from riskmin.report.analysis.results import Analysis
 from riskmin.report.limits import MIN_ROWS
+from riskmin.report.names import tidy
 from riskmin.report.page import wording as w
 from riskmin.report.page.wording import Finding
-from riskmin.report.table.prepared import Identity, Marked, Prepared
+from riskmin.report.table.prepared import Identity, Marked, Prepared, Unused
 from riskmin.report.table.roles import ROW_NUMBERS
 
 # Beyond this many names, a list of columns is no longer an option to type.
 MAX_TYPED = 12
 MAX_OF_A_KIND = 5
+LIMIT = re.compile(r"^[<>≤≥]|\d\+$")
 
 
 def omissions(analysis: Analysis, data: Prepared) -> list[Finding | None]:
@@ -18,7 +25,9 @@ def omissions(analysis: Analysis, data: Prepared) -> list[Finding | None]:
     return [
         *map(_identity, data.identities[:MAX_OF_A_KIND]),
         _related_columns(analysis, data),
+        *_related_roles(analysis, data),
         *map(_marked, data.marked[:MAX_OF_A_KIND]),
+        *_likely_codes(analysis, data)[:MAX_OF_A_KIND],
         _different_rows(data),
     ]
 
@@ -49,21 +58,19 @@ def _related_columns(analysis: Analysis, data: Prepared) -> Finding | None:
     names, n = [each.name for each in related], len(related)
     reasons = {each.name: each.reason for each in data.columns_left_out}
     evidence = " ".join(f"{w.quoted(name)}: {reasons[name]}." for name in names[:3])
-    if all(reasons[name] == ROW_NUMBERS for name in names):
-        evidence += (
-            " So the table is sorted, or the target changed as it was collected."
-        )
-        related = []
-    else:
+    if any(reasons[name] != ROW_NUMBERS for name in names):
         them = "it" if n == 1 else "them"
         evidence += f" Without {them}, the other weights can be wrong, even in sign."
-    usable = [e.name for e in related if e.usable and e.values.count() >= MIN_ROWS]
-    if usable:
-        wanted = [*data.features, *usable]
-        how = (
-            w.option("--features", wanted) if len(wanted) <= MAX_TYPED else "--features"
+    elif all(_is_sorted_by_target(each, analysis) for each in related):
+        evidence += " So the rows were numbered in the order of the target."
+        related = []
+    else:
+        evidence += (
+            " So it measures something after all, or the table is sorted, or the "
+            "target changed as it was collected."
         )
-        evidence += f" To fit {w.names(usable)} too, use {how}."
+    if usable := [e.name for e in related if e.usable and e.values.count() >= MIN_ROWS]:
+        evidence += f" To fit {w.names(usable)} too, use {_features(data, usable)}."
     return Finding(
         "column_left_out",
         f"{w.names(names)} {w.verb(n, 'were')} left out, but {w.verb(n, 'are')} "
@@ -72,13 +79,80 @@ def _related_columns(analysis: Analysis, data: Prepared) -> Finding | None:
     )
 
 
+def _is_sorted_by_target(numbering: Unused, analysis: Analysis) -> bool:
+    order = np.argsort(numbering.values.to_numpy())
+    return bool(never_turn(analysis.y[order, np.newaxis])[0])
+
+
+def _features(data: Prepared, more: list[str]) -> str:
+    wanted = [*data.features, *more]
+    return w.option("--features", wanted) if len(wanted) <= MAX_TYPED else "--features"
+
+
+def _related_roles(analysis: Analysis, data: Prepared) -> list[Finding]:
+    Y, findings = analysis.kind.columns(analysis.y), []
+    for role in left_out.related_roles(data, Y, analysis.structure):
+        name = role.column.name
+        evidence = (
+            f"It serves only to {'order' if role.is_time else 'group'} the rows, so it "
+            "is neither tested nor given an effect."
+        )
+        if role.is_time:
+            evidence += " A series that merely wanders also differs from time to time."
+        if role.column.usable:
+            how = _features(data, [name])
+            evidence += f" If it is a measurement or a treatment, fit it with {how}."
+        elif role.is_time:
+            evidence += " To fit it, add it as numbers, such as an age or an hour."
+        claim = (
+            f"{w.quoted(name)} was left out, but accounts for about "
+            f"{w.percent(round(min(role.share, 0.99), 2))} of the variation in "
+            f"{w.quoted(data.target)}."
+        )
+        findings.append(Finding("column_left_out", claim, evidence))
+    return findings
+
+
+def _likely_codes(analysis: Analysis, data: Prepared) -> list[Finding]:
+    Y, findings = analysis.kind.columns(analysis.y), []
+    suspects = left_out.likely_codes(data, analysis.X, Y, analysis.structure)
+    for name in dict.fromkeys(each.column for each in suspects):
+        values = [each.value for each in suspects if each.column == name]
+        cells = data.y.astype(float) if name == data.target else data.X[name]
+        rows, k = list(cells.index[cells.isin(values)]), len(values)
+        findings.append(
+            Finding(
+                "possible_code",
+                f"In {w.quoted(name)}, {w.listed(list(map(w.exact, values)))} may "
+                f"{'be a code' if k == 1 else 'be codes'} for a gap.",
+                f"The {w.count(len(rows), 'row')} with {'it' if k == 1 else 'them'} "
+                f"({w.rows(rows, 3)}) stand out from the others, but could be real and "
+                "were kept. A code that is fitted as a number distorts the weights, "
+                "and can pass for a curve. To leave these rows out, use "
+                f"{missing_flags(data, name, values)}.",
+            )
+        )
+    return findings
+
+
+def missing_flags(data: Prepared, column: str, values: list[float]) -> str:
+    """Write the options that make these values gaps in one column.
+
+    They replace the search in that column, so they repeat the codes already found.
+    """
+    found = (each for each in data.marked if each.are_codes and each.column == column)
+    codes = dict.fromkeys([*values, *(code for each in found for code in each.marks)])
+    return " ".join(w.option("--missing", [f"{column}={tidy(code)}"]) for code in codes)
+
+
 def _marked(marked: Marked) -> Finding:
     marks = [w.quoted(m) if isinstance(m, str) else w.exact(m) for m in marked.marks]
     n, column = len(marked.rows), w.quoted(marked.column)
     evidence = f"So {w.rows(marked.rows)} {w.verb(n, 'were')} left out."
     if marked.are_codes:
-        evidence += " If these are real values, use --missing none."
-    elif any(str(mark)[0] in "<>≤≥" for mark in marked.marks):
+        how = w.option("--missing", [f"{marked.column}=none"])
+        evidence += f" If these are real values, use {how}."
+    elif any(LIMIT.search(str(mark)) for mark in marked.marks):
         evidence += " The findings hold only for values within the limit."
     return Finding(
         "gap_code" if marked.are_codes else "gap_mark",

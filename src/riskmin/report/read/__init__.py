@@ -112,6 +112,8 @@ def read_table(
         "source": path.name,
         "decimal": decimal,
         "trust_points": reader.trust_points,
+        "marks": sorted(reader.notation.marks),
+        "units": reader.notation.units,
         "reading_notes": (*notes, *reader.notes()),
     }
     return frame

@@ -13,6 +13,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from riskmin.report.errors import ReportError
+from riskmin.report.limits import FEW_VALUES, MAX_STRAY_SHARE
 from riskmin.report.names import quote, quote_some, tidy
 
 # Gaps among numbers. "None" is not here, nor "Na": they often name categories.
@@ -27,6 +28,7 @@ SWAP_MARKS = str.maketrans(".,", ",.")
 PLAIN_SIGNS = str.maketrans("−–－’．，\u00a0\u202f\u2009", "---'.,   ")
 CURRENCY = re.compile("[$£¥€₹₩₽₺₪]")
 UNIT = re.compile(r"(?<=[\d)]) ?(%|[°℃a-zA-Zµμ][^\s\d.,]{0,9}[23]?)$")
+MULTIPLIERS = {"k", "K", "M", "B", "mn", "bn"}
 NEGATIVE = re.compile(r"\(([\d., ']+)\)|([\d., ']+)-")
 GROUPED = re.compile(
     r"[-+]?[1-9](\d{0,2}([, ']\d{3})+|\d?(,\d\d)+,\d{3})(\.\d*)?"  # or as in India
@@ -57,6 +59,14 @@ class _Parsed:
 
 
 @dataclass
+class Notation:
+    """How a table writes its numbers: its decimal marks, and its columns' units."""
+
+    marks: set[str] = field(default_factory=set)
+    units: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass
 class NumberReader:
     """Converts the columns of one table, which share a way of writing numbers.
 
@@ -69,19 +79,24 @@ class NumberReader:
         The decimal mark, if the user named it.
     trust_points : bool
         Whether 1.234 is a little over one when nothing in the table says otherwise.
+    notation : Notation
+        What is known so far. It grows as columns are read.
     """
 
     decimal: str | None = None
     trust_points: bool = True
-    _table_marks: set[str] = field(default_factory=set)
+    notation: Notation = field(default_factory=Notation)
     _with_comma: list[str] = field(default_factory=list)
     _with_thousands: list[str] = field(default_factory=list)
     _with_unit: dict[str, list[str]] = field(default_factory=dict)
 
     def survey(self, columns: Iterable[list[Any]]) -> None:
         """Learn which decimal marks the table uses."""
+        if self.decimal:
+            self.notation.marks = {self.decimal}
+            return
         for cells in columns:
-            self._table_marks |= _proven_marks(_lines(cells))
+            self.notation.marks |= _proven_marks(_lines(cells))
 
     def convert(self, name: str, cells: list[Any]) -> NDArray[Any]:
         """Return a column as floats, with NaN for gaps.
@@ -90,7 +105,7 @@ class NumberReader:
         tidy text. In a column of words all are text, and only an empty cell is a gap:
         a code such as 007 stays as typed, and NA may be North America.
         """
-        column = self._parse(cells)
+        column = self._parse(cells, self.notation.units.get(name))
         counts = Counter(column.words.values())
         found = np.count_nonzero(~np.isnan(column.values))
         # One word, however often it occurs, may be a way of writing a gap.
@@ -107,7 +122,7 @@ class NumberReader:
     def convert_parts(self, name: str, parts: list[NDArray[Any]]) -> NDArray[Any]:
         """Convert a column that lies in several arrays, at once if it is all plain."""
         points = self.decimal == "." or (
-            not self.decimal and self.trust_points and "," not in self._table_marks
+            not self.decimal and self.trust_points and "," not in self.notation.marks
         )
         if points and parts[0].dtype.kind == "T":
             # NumPy, like float(), would take the code 1_2 for twelve.
@@ -118,8 +133,11 @@ class NumberReader:
         return self.convert(name, [cell for part in parts for cell in part.tolist()])
 
     def numbers(self, name: str, cells: list[Any]) -> NDArray[np.float64]:
-        """Read a column that is known to hold numbers, with NaN for anything else."""
-        column = self._parse(cells)
+        """Read a column that is known to hold numbers, with NaN for anything else.
+
+        That includes a number in any unit but the one known for the column.
+        """
+        column = self._parse(cells, self.notation.units.get(name, ""))
         self._accept(name, column)
         return column.values
 
@@ -139,20 +157,28 @@ class NumberReader:
             )
         return notes
 
-    def _parse(self, cells: list[Any]) -> _Parsed:
+    def _parse(self, cells: list[Any], unit: str | None) -> _Parsed:
         lines = _lines(cells)
         own = {self.decimal} if self.decimal else _proven_marks(lines)
         doubtful = None if len(own) == 1 else AMBIGUOUS.search(lines)
-        marks = own or (self._table_marks if doubtful else set())
+        marks = own or (self.notation.marks if doubtful else set())
         mark = min(marks) if len(marks) == 1 else "."
         trusted = not own and self.trust_points and "," not in lines
 
         values = _plain_numbers(cells, mark, lines)
         rest = np.flatnonzero(np.isnan(values)).tolist()
         texts = {cell: _text(cell) for cell in {cells[i] for i in rest}}
-        numbers, unit = _dressed_numbers(
-            set(texts.values()) - MISSING, mark, len(rest) < len(cells)
-        )
+        by_unit = amounts_by_unit(set(texts.values()) - MISSING, mark)
+        numbers = by_unit.pop("", {})
+        if by_unit:
+            values[rest] = [numbers.get(texts[cells[i]], math.nan) for i in rest]
+            bare = values[~np.isnan(values)]
+            if unit is None:
+                unit = _shared_unit(by_unit, bare, [texts[cells[i]] for i in rest])
+            elif not unit and len(by_unit) == 1 and CURRENCY.match(min(by_unit)):
+                unit = min(by_unit)  # a workbook keeps that sign out of its cells
+        unit = next((u for u in by_unit if _unit_key(u) == _unit_key(unit or "")), "")
+        numbers |= by_unit.get(unit, {})
         values[rest] = [numbers.get(texts[cells[i]], math.nan) for i in rest]
         words = set(texts.values()) - MISSING - numbers.keys()
         return _Parsed(
@@ -178,6 +204,7 @@ class NumberReader:
         if column.decimal_commas:
             self._with_comma.append(name)
         if column.unit:
+            self.notation.units[name] = column.unit
             self._with_unit.setdefault(column.unit, []).append(name)
 
 
@@ -226,28 +253,51 @@ def _hide_grouping(cell: str, mark: str) -> str:
     return cell.replace(mark, ".")
 
 
-def _dressed_numbers(
-    texts: set[str], mark: str, has_plain: bool
-) -> tuple[dict[str, float], str]:
-    """Read numbers with signs, groups or a unit. Return them by text, and the unit.
-
-    A unit is dropped only if every number has it: 5 and 5k are not alike, nor 5 g and
-    5 kg. A currency sign may be on some only, provided that there is no other.
-    """
+def amounts_by_unit(texts: set[str], mark: str) -> dict[str, dict[str, float]]:
+    """Read numbers with signs, groups or a unit. Return them by unit, then by text."""
     by_unit: dict[str, dict[str, float]] = {}
-    for text in texts:
+    spellings: dict[str, str] = {}
+    for text in sorted(texts):
         bare = text.translate(PLAIN_SIGNS)
         found = CURRENCY.search(bare) or UNIT.search(bare)
         if found:
             bare = bare[: found.start()].strip() + bare[found.end() :].strip()
         if (value := _number(bare, mark)) is not None:
-            by_unit.setdefault(found[0].strip() if found else "", {})[text] = value
-    numbers = by_unit.pop("", {})
-    if len(by_unit) == 1:
-        unit, with_unit = by_unit.popitem()
-        if CURRENCY.match(unit) or not (numbers or has_plain):
-            return numbers | with_unit, unit
-    return numbers, ""
+            unit = found[0].strip() if found else ""
+            unit = spellings.setdefault(_unit_key(unit), unit)
+            by_unit.setdefault(unit, {})[text] = value
+    return by_unit
+
+
+def _unit_key(unit: str) -> str:
+    """Return what all spellings of a unit share: kg, Kg and kgs are one."""
+    return re.sub(r"(?<=..)s$", "", unit.casefold()) if len(unit) > 1 else unit
+
+
+def _shared_unit(
+    by_unit: dict[str, dict[str, float]], bare: NDArray[np.float64], texts: list[str]
+) -> str:
+    """Name the unit that a column's numbers are in, or none if they are not alike.
+
+    Among measurements, a few in other units are strays. Those with no unit share it
+    if their sizes agree, as 70 does with 72 kg, but not 0.7 with 72%.
+    """
+    amounts = {u: [each[t] for t in texts if t in each] for u, each in by_unit.items()}
+    unit = max(amounts, key=lambda each: len(amounts[each]))
+    dressed = np.array(amounts.pop(unit))
+    are_measured = len({*dressed, *bare}) > FEW_VALUES
+    allowed = MAX_STRAY_SHARE * len(dressed) if are_measured else 0
+    if sum(map(len, amounts.values())) > allowed:
+        return ""
+    if CURRENCY.match(unit) or not bare.size:
+        return unit
+    if not are_measured or unit in MULTIPLIERS or len(by_unit[unit]) < 3:
+        return ""
+    fewer, more = sorted([bare, dressed], key=len)
+    # The more there are, the nearer their median must be to that of the others.
+    margin = min(0.5, 0.1 + 2 / math.sqrt(len(fewer)))
+    low, high = np.quantile(more, [0.5 - margin, 0.5 + margin])
+    return unit if low <= np.median(fewer) <= high else ""
 
 
 def _number(text: str, mark: str) -> float | None:

@@ -3,27 +3,25 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
+from riskmin.report.limits import FEW_VALUES, MAX_STRAY_SHARE
 from riskmin.report.names import quote, quote_some, tidy
-from riskmin.report.read.numerals import MISSING, is_numeral
+from riskmin.report.read.numerals import MISSING, amounts_by_unit, is_numeral
+from riskmin.report.table.codes import Evidence, Gaps, find_codes
 from riskmin.report.table.dates import are_dates
 
 MAX_LEVELS = 50
 MIN_ROWS_PER_LEVEL = 3  # on average
-MAX_STRAY_SHARE = 0.05
-# Numbers with more values than this are measurements, whatever is written among them.
-FEW_VALUES = 10
 MAX_MARKS = 3
 MAX_LABEL_LENGTH = 20
+SAMPLE_CELLS = 200
 EMPTY = "(empty)"
 DATES = "dates or times"
-# What questionnaires and instruments write for "no value": 99, 998, −999.9, 888, −1.
-CODE = re.compile(r"-?(9+[789](\.9+)?|8{2,}|7{2,})|-[1-9]|9")
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,13 +35,15 @@ class Column:
     values : Series
         Floats, or the names of categories. Gaps and strays are missing values.
     strays : Series
-        The cells of a numeric column that are not empty, and yet give no value.
+        The cells that are not empty, and yet give no value.
     problem : str
         Why the column cannot be fitted. Empty if it can.
     notes : tuple of str
         What a reader should know if it is used.
-    codes : tuple of float
-        The numbers that stand for a gap in it.
+    codes : tuple
+        The values that stand for a gap in it.
+    suspects : dict of float to Evidence
+        The numbers that might, but were kept.
     """
 
     name: str
@@ -51,7 +51,8 @@ class Column:
     strays: pd.Series = field(default_factory=lambda: pd.Series(dtype=object))
     problem: str = ""
     notes: tuple[str, ...] = ()
-    codes: tuple[float, ...] = ()
+    codes: tuple[float | str, ...] = ()
+    suspects: dict[float, Evidence] = field(default_factory=dict)
 
     @property
     def is_numeric(self) -> bool:
@@ -70,18 +71,28 @@ class Column:
             return self
         return replace(self, values=self.values.where(self.values.notna(), EMPTY))
 
-    def without_marks(self) -> "Column":
+    def without_marks(self, marks: Collection[str] = MISSING) -> "Column":
         """Make ``NA`` and the like gaps, as befits a target or an identifier."""
         if self.is_numeric:
             return self
-        return replace(self, values=self.values.mask(self.values.isin(MISSING)))
+        is_mark = self.values.isin(marks)
+        strays = self.values[is_mark]
+        codes = tuple(strays.unique())
+        return replace(
+            self, values=self.values.mask(is_mark), strays=strays, codes=codes
+        )
 
 
-def understand(name: str, cells: pd.Series, codes: Sequence[float] | None) -> Column:
+def understand(
+    name: str, cells: pd.Series, gaps: Gaps | None, *, classes: bool = False
+) -> Column:
     """Decide what a column holds, once its numbers have been converted to floats.
 
-    ``codes`` are the numbers that stand for a gap, or None to look for them.
+    ``gaps`` are the values that stand for a gap, or None to look for them. If the
+    column is known to hold ``classes``, any value that recurs is one.
     """
+    if named := [gap for gap in gaps or () if isinstance(gap, str)]:
+        cells = cells.mask(cells.isin(named))
     filled = cells.dropna()
     if cells.dtype.kind == "f":
         numbers, words = filled, filled.iloc[:0]
@@ -90,34 +101,53 @@ def understand(name: str, cells: pd.Series, codes: Sequence[float] | None) -> Co
         numbers, words = filled[is_number].astype(float), filled[~is_number]
     if numbers.empty and words.isin(MISSING).all():
         return Column(name, pd.Series(np.nan, cells.index), problem="empty")
-    if numbers.empty and _heads_blocks(cells):
-        whole = cells.ffill()
-        column = _categories(name, whole, whole, numbers)
+    if (numbers.empty or words.empty) and _heads_blocks(cells):
+        column = understand(name, cells.ffill(), gaps, classes=classes)
         note = f"In {quote(name)}, each label was taken to hold down to the next."
         return replace(column, notes=(note, *column.notes))
-    if numbers.empty or (len(words) and not _are_gaps(words, numbers)):
+    # One number among empty cells is a tick, and the empty cells are the other answer.
+    is_tick = len(filled) < len(cells) and numbers.min() == numbers.max()
+    if numbers.empty or (is_tick and numbers.iloc[0] not in (gaps or ())):
         return _categories(name, cells, words, numbers)
-    numbers = numbers[np.isfinite(numbers)]
-    if codes is None:
-        codes = _likely_codes(numbers.to_numpy())
-    kept = numbers[~numbers.isin(codes)] if codes else numbers
-    if len(kept) == len(filled):
-        return Column(name, cells.astype(float), codes=tuple(codes))
-    strays = filled[~filled.index.isin(kept.index)]
-    return Column(name, kept.reindex(cells.index), strays, codes=tuple(codes))
+    if len(words) and (
+        not _are_gaps(words, numbers) or (classes and not words.is_unique)
+    ):
+        return _categories(name, cells, words, numbers)
+    return _numbers(name, cells, numbers, () if classes and gaps is None else gaps)
+
+
+def _numbers(
+    name: str, cells: pd.Series, numbers: pd.Series, gaps: Gaps | None
+) -> Column:
+    numbers, suspects = numbers[np.isfinite(numbers)], {}
+    if gaps is None:
+        found = find_codes(numbers.to_numpy())
+        gaps = [value for value in found if found[value] == Evidence.STRONG]
+        suspects = {value: found[value] for value in found if value not in gaps}
+    kept = numbers[~numbers.isin(gaps)] if gaps else numbers
+    if len(kept) == cells.count():
+        return Column(name, cells.astype(float), codes=tuple(gaps), suspects=suspects)
+    strays = cells.drop(kept.index).dropna()
+    values = kept.reindex(cells.index)
+    return Column(name, values, strays, codes=tuple(gaps), suspects=suspects)
 
 
 def _heads_blocks(cells: pd.Series) -> bool:
-    """Tell whether each word heads a block of empty cells, as merged cells are saved.
+    """Tell whether each label heads a block of empty cells, as merged cells are saved.
 
-    The first row must have one, and either the blocks are equal or no word recurs.
+    The first row must have one. Words must head equal blocks, or never recur. Numbers
+    must count up, as patients and years do: others may be measured now and then.
     """
-    words, starts = cells.dropna(), np.flatnonzero(cells.notna())
-    lengths = np.diff(starts, append=len(cells))
-    if starts[0] > 0 or lengths.min() < 2 or words.nunique() < 2:
+    if 2 * cells.count() > len(cells):
         return False
-    are_labels = words.is_unique and words.str.len().max() <= MAX_LABEL_LENGTH
-    return bool(are_labels or lengths.min() == lengths.max() >= MIN_ROWS_PER_LEVEL)
+    labels, starts = cells.dropna(), np.flatnonzero(cells.notna())
+    lengths = np.diff(starts, append=len(cells))
+    if starts[0] > 0 or lengths.min() < 2 or labels.nunique() < 2:
+        return False
+    if isinstance(labels.iloc[0], float):
+        return len(labels) > 2 and bool((np.diff(labels) == 1).all())
+    are_names = labels.is_unique and labels.str.len().max() <= MAX_LABEL_LENGTH
+    return bool(are_names or lengths.min() == lengths.max() >= MIN_ROWS_PER_LEVEL)
 
 
 def _are_gaps(words: pd.Series, numbers: pd.Series) -> bool:
@@ -138,23 +168,6 @@ def _are_gaps(words: pd.Series, numbers: pd.Series) -> bool:
     return bool(len(words) - marks.sum() <= allowed)
 
 
-def _likely_codes(numbers: np.ndarray) -> list[float]:
-    """Find customary codes that recur, and lie further off than the rest span."""
-    values = np.unique(numbers)
-    ends = [*range(len(values))[:MAX_MARKS], *range(len(values))[-MAX_MARKS:]]
-    suspects = {i for i in ends if CODE.fullmatch(tidy(float(values[i])))}
-    rest = np.delete(values, list(suspects))
-    if not suspects or len(rest) < 2:
-        return []
-    distances = np.maximum(rest[0] - values, values - rest[-1])
-    far = sorted(i for i in suspects if distances[i] > rest[-1] - rest[0])
-    return (
-        [float(values[i]) for i in far]
-        if np.isin(numbers, values[far]).sum() > 1
-        else []
-    )
-
-
 def _categories(
     name: str, cells: pd.Series, words: pd.Series, numbers: pd.Series
 ) -> Column:
@@ -167,6 +180,8 @@ def _categories(
     values = cells.map(spellings).astype(object)
 
     too_many = len(levels) > min(MAX_LEVELS, counts.total() / MIN_ROWS_PER_LEVEL)
+    if too_many and (amounts := _in_several_units(name, cells, words)):
+        return amounts
     notes = []
     word = next((word for word in words if not is_numeral(word)), None)
     if word and (len(numbers) or any(map(is_numeral, levels))):
@@ -186,6 +201,21 @@ def _categories(
             f"punctuation were read as one category: {quote_some(merged)}."
         )
     return Column(name, values, notes=tuple(notes))
+
+
+def _in_several_units(name: str, cells: pd.Series, words: pd.Series) -> Column | None:
+    """Tell amounts such as 70 kg and 154 lb from labels. Keep one unit's."""
+    sample = set(words.iloc[:SAMPLE_CELLS])
+    amounts = [text for each in amounts_by_unit(sample, ".").values() for text in each]
+    # 12a and 12b are more likely labels.
+    if 2 * sum(not text.isalnum() for text in amounts) <= len(sample):
+        return None
+    by_unit = sorted(amounts_by_unit(set(words), ".").values(), key=len, reverse=True)
+    if len(by_unit) < 2:
+        return None
+    examples = " and ".join(quote(min(each)) for each in by_unit[:2])
+    problem = f"numbers in different units, such as {examples}"
+    return Column(name, cells.map(by_unit[0]).astype(float), problem=problem)
 
 
 def level_key(cell: object) -> str:

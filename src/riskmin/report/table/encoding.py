@@ -24,7 +24,7 @@ class Term:
         The table's column that it comes from.
     level, reference : str or None
         For an indicator, its level and the one that it is compared with.
-    codes : tuple of float
+    codes : tuple
         For a number, the values that stand for a gap.
     """
 
@@ -32,7 +32,7 @@ class Term:
     column: str
     level: str | None = None
     reference: str | None = None
-    codes: tuple[float, ...] = ()
+    codes: tuple[float | str, ...] = ()
 
 
 def plan_terms(columns: Sequence[Column], y: pd.Series) -> list[Term]:
@@ -62,9 +62,12 @@ def _reference(values: pd.Series, y: pd.Series) -> str:
     """Choose the commonest level among those in which the most classes occur.
 
     Against a level that is all of one class, or all zero, every other level's weight
-    would be infinite. With just two levels, that cannot be helped.
+    would be infinite. With just two levels, that cannot be helped. A tick is
+    compared with its absence.
     """
     counts = values.value_counts().sort_index()
+    if len(counts) == 2 and EMPTY in counts:
+        return EMPTY
     suitable = counts.drop(EMPTY, errors="ignore")
     if len(counts) > 2:
         # For numbers there is one class to look for: those that are not zero.

@@ -9,7 +9,7 @@ import pandas as pd
 from riskmin.report import limits
 from riskmin.report.errors import ReportError
 from riskmin.report.names import tidy
-from riskmin.report.read.numerals import NumberReader
+from riskmin.report.read.numerals import Notation, NumberReader
 
 UNNAMED = "column {}"
 SURVEYED_ROWS = 1000
@@ -42,13 +42,19 @@ def _series(column: "nw.Series[Any]") -> pd.Series:
     return pd.Series(column.to_list(), dtype="category" if is_category else object)
 
 
-def reader_for(frame: pd.DataFrame) -> NumberReader:
-    """Make a reader that knows how this table writes its numbers."""
-    reader = NumberReader(
-        frame.attrs.get("decimal"), frame.attrs.get("trust_points", True)
-    )
+def reader_for(frame: pd.DataFrame, settled: Notation | None = None) -> NumberReader:
+    """Make a reader that knows how this table writes its numbers.
+
+    New rows have the units that were ``settled`` in fitting, and also that decimal
+    mark unless they show their own.
+    """
+    attrs = frame.attrs
+    own = Notation(set(attrs.get("marks", ())), dict(attrs.get("units", {})))
+    reader = NumberReader(attrs.get("decimal"), attrs.get("trust_points", True), own)
     head = frame.iloc[:SURVEYED_ROWS]
     reader.survey(cells.tolist() for _, cells in head.items() if not is_numeric(cells))
+    if settled:
+        reader.notation = Notation(own.marks or set(settled.marks), dict(settled.units))
     return reader
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 from riskmin.inputs.arrays import Matrix
 from riskmin.report.errors import ReportError
 from riskmin.report.names import distinct, find, quote, tidy
+from riskmin.report.read.numerals import MISSING, amounts_by_unit
 from riskmin.report.table.columns import EMPTY, level_key
 from riskmin.report.table.encoding import Term, encode
 from riskmin.report.table.frames import as_list, as_pandas, is_numeric, reader_for
@@ -21,7 +22,7 @@ def read_new_rows(data: Prepared, table: Any) -> tuple[pd.Index, Matrix, list[st
     A row that cannot be predicted has NaN in X, and its note says why.
     """
     frame = as_pandas(table)
-    names, reader = distinct(frame.columns), reader_for(frame)
+    names, reader = distinct(frame.columns), reader_for(frame, data.notation)
     notes: list[list[str]] = [[] for _ in range(len(frame))]
     values, unusable = {}, np.zeros(len(frame), dtype=bool)
     for name in data.features:
@@ -37,7 +38,8 @@ def read_new_rows(data: Prepared, table: Any) -> tuple[pd.Index, Matrix, list[st
                 numbers = cells.to_numpy(dtype=float, na_value=np.nan)
             else:
                 numbers = reader.numbers(name, as_list(cells))
-            values[name], problems = _numbers(terms[0], cells, numbers)
+            unit = data.notation.units.get(name, "")
+            values[name], problems = _numbers(terms[0], unit, cells, numbers)
             seen = data.X[name].to_numpy()
             for i in np.flatnonzero(
                 (values[name] < seen.min()) | (values[name] > seen.max())
@@ -52,15 +54,18 @@ def read_new_rows(data: Prepared, table: Any) -> tuple[pd.Index, Matrix, list[st
 
 
 def _numbers(
-    term: Term, cells: pd.Series, numbers: np.ndarray
+    term: Term, unit: str, cells: pd.Series, numbers: np.ndarray
 ) -> tuple[np.ndarray, dict[int, str]]:
-    gaps = ~np.isfinite(numbers) | np.isin(numbers, term.codes)
-    problems = {}
+    codes = [code for code in term.codes if not isinstance(code, str)]
+    gaps = ~np.isfinite(numbers) | np.isin(numbers, codes)
+    name, problems = quote(term.name), {}
     for i in np.flatnonzero(gaps).tolist():
         cell = "" if pd.isna(cells.iloc[i]) is True else tidy(cells.iloc[i])
-        problems[i] = f"no value for {quote(term.name)}" + f": {quote(cell)}" * bool(
-            cell
-        )
+        if np.isnan(numbers[i]) and any(amounts_by_unit({cell}, ".")):
+            fitted = f"in {quote(unit)}" if unit else "with no unit"
+            problems[i] = f"{name} was fitted {fitted}, unlike {quote(cell)}"
+        else:
+            problems[i] = f"no value for {name}" + f": {quote(cell)}" * bool(cell)
     return np.where(gaps, np.nan, numbers), problems
 
 
@@ -77,6 +82,8 @@ def _levels(terms: list[Term], cells: pd.Series) -> tuple[np.ndarray, dict[int, 
     known = {
         key(str(level)): level for key in (_by_value, level_key) for level in levels
     }
+    if terms[0].reference == EMPTY:  # among ticks, NA is no tick
+        known = dict.fromkeys(map(level_key, MISSING), EMPTY) | known
     codes, found = pd.factorize(pd.Series(as_list(cells), dtype=object))
     texts = [*(tidy(cell) or EMPTY for cell in found), EMPTY]  # a gap has the code −1
     values = np.array(

@@ -1,6 +1,6 @@
 """From a table as it was typed to the numbers that can be fitted."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -9,8 +9,9 @@ import pandas as pd
 from riskmin.report import limits
 from riskmin.report.errors import ReportError
 from riskmin.report.names import distinct, find, quote, quote_some
-from riskmin.report.read.numerals import NumberReader
+from riskmin.report.read.numerals import Notation, NumberReader
 from riskmin.report.table import roles
+from riskmin.report.table.codes import Gaps, Missing
 from riskmin.report.table.columns import DATES, Column, understand
 from riskmin.report.table.encoding import encode, plan_terms
 from riskmin.report.table.frames import as_pandas, reader_for, with_numbers
@@ -19,6 +20,7 @@ from riskmin.report.table.prepared import (
     Grouping,
     Prepared,
     RowsLeftOut,
+    Suspect,
     Timeline,
     Unused,
 )
@@ -30,7 +32,7 @@ from riskmin.report.table.rows import (
     marked_cells,
     too_gappy,
 )
-from riskmin.report.table.target import check_target, find_classes
+from riskmin.report.table.target import as_target, find_classes
 
 # A column's name; False for "there is none"; or None to look for one.
 Choice: TypeAlias = str | Literal[False] | None
@@ -47,7 +49,7 @@ def prepare(
     group: Choice = None,
     time: Choice = None,
     classes: bool = False,
-    missing: Sequence[float] | None = None,
+    missing: Missing = None,
 ) -> Prepared:
     """Choose the rows and columns to fit, and turn categories into indicators.
 
@@ -80,11 +82,21 @@ def prepare(
         if name == target:
             raise ReportError(f"{quote(target)} cannot be both target and {role}.")
 
-    table, notes = _converted(frame.set_axis(names, axis=1), {target, *wanted})
+    table, notes, notation = _converted(
+        frame.set_axis(names, axis=1), {target, *wanted}
+    )
     body, rows_left_out = _body(table, index)
-    columns = {name: understand(name, body[name], missing) for name in names}
-    outcome = columns.pop(target).without_marks()
-    check_target(outcome)
+    gaps = _gaps_by_column(missing, typed)
+    columns = {
+        name: understand(
+            name,
+            body[name],
+            gaps.get(name, gaps.get(None)),
+            classes=classes and name == target,
+        )
+        for name in names
+    }
+    outcome = as_target(columns.pop(target), gaps_are_named=target in gaps)
     used = [columns[name].as_feature() for name in wanted]
     reasons = {name: NOT_ASKED_FOR for name in columns if name not in wanted}
     if features is None:
@@ -151,6 +163,13 @@ def prepare(
         marked=tuple(marked_cells([outcome, *used], index)),
         identities=tuple(identities),
         unused=tuple(unused),
+        suspects=tuple(
+            Suspect(column.name, value, evidence)
+            for column in [outcome, *used]
+            for value, evidence in column.suspects.items()
+            if column.name not in reasons and (column.values.loc[kept] == value).any()
+        ),
+        notation=notation,
         lost_X=lost_X,
         lost_y=lost_y.map(labels) if labels else lost_y,
         groupings=_groupings(group, columns, used, kept),
@@ -158,7 +177,20 @@ def prepare(
     )
 
 
-def _converted(frame: pd.DataFrame, wanted: set[str]) -> tuple[pd.DataFrame, list[str]]:
+def _gaps_by_column(missing: Missing, typed: list[str]) -> dict[str | None, Gaps]:
+    """Give what the user says is a gap by column, and under None for all others."""
+    if not isinstance(missing, Mapping):
+        return {} if missing is None else {None: list(missing)}
+    names, gaps = distinct(typed), dict[str | None, Gaps]()
+    for name, values in missing.items():
+        column = name and names[find(name, typed)]
+        gaps[column] = [*gaps.get(column, ()), *np.atleast_1d(np.array(values, object))]
+    return gaps
+
+
+def _converted(
+    frame: pd.DataFrame, wanted: set[str]
+) -> tuple[pd.DataFrame, list[str], Notation]:
     """Convert the columns' numbers to floats, and number the rows from 0."""
     reader = reader_for(frame)
     # The other columns may still label the rows, but their numbers are of no account.
@@ -168,7 +200,7 @@ def _converted(frame: pd.DataFrame, wanted: set[str]) -> tuple[pd.DataFrame, lis
         for name in frame.columns
     }
     notes = [*frame.attrs.get("reading_notes", ()), *reader.notes()]
-    return pd.DataFrame(columns, copy=False), notes
+    return pd.DataFrame(columns, copy=False), notes, reader.notation
 
 
 def _body(

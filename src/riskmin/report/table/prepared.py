@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from riskmin.inputs.arrays import Indices, Matrix, Vector
+from riskmin.report.read.numerals import Notation
+from riskmin.report.table.codes import Evidence
 from riskmin.report.table.encoding import Term
 
 
@@ -63,12 +65,21 @@ class Category:
 
 @dataclass(frozen=True)
 class Marked:
-    """The rows in which a column of numbers has a mark such as ``<0.5``, or a code."""
+    """The rows in which a column has a mark such as ``<0.5``, or a code for a gap."""
 
     column: str
     marks: tuple[str | float, ...]
     rows: tuple[Hashable, ...]
     are_codes: bool
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """A number that was fitted as it stands, but may be a code for a gap."""
+
+    column: str
+    value: float
+    evidence: Evidence
 
 
 @dataclass(frozen=True)
@@ -172,6 +183,10 @@ class Prepared:
         Sentences on anything else that was decided in reading the table.
     marked, identities, unused : tuple
         The details of what was left out, for the findings.
+    suspects : tuple of Suspect
+        The possible codes that were not left out.
+    notation : Notation
+        How the table writes its numbers, which holds for new rows too.
     lost_X, lost_y : ndarray of shape (m, p), and Series of shape (m,)
         What is known of the rows that were left out for their gaps.
     groupings, timelines : tuple
@@ -190,6 +205,8 @@ class Prepared:
     marked: tuple[Marked, ...]
     identities: tuple[Identity, ...]
     unused: tuple[Unused, ...]
+    suspects: tuple[Suspect, ...]
+    notation: Notation
     lost_X: Matrix
     lost_y: "pd.Series"
     groupings: tuple[Grouping, ...]
