@@ -101,6 +101,8 @@ def test_a_code_that_stands_apart_is_a_gap(values, codes):
         among(*range(20, 68, 2), 88),
         among(*range(-1, 30)),
         coded(INCOMES, 0),
+        np.array([0, 0, *range(1, 12), 40, 41]),
+        np.repeat([0, 1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 4, 4, 5, 6, 9], 20),
     ],
 )
 def test_a_real_value_that_looks_like_a_code_is_kept(values):

@@ -72,9 +72,12 @@ def _at_the_ends(values: Vector, counts: Indices) -> Iterator[tuple[float, Evide
         for cut in range(1, run + 1):
             evidence = _against_end(inwards, rows, cut)
             yield from ((value, evidence) for value in inwards[:cut])
-        # Any other value, above all 0, is more often real.
-        if not run and stop > FEW_VALUES and _chance(inwards, rows, 1) < UNBELIEVABLE:
-            yield inwards[0], Evidence.FAINT
+    # Some write 0 or −100 for no value, but it is more often real.
+    least, gap = values[0], values[1] - values[0]
+    is_apart = least <= 0 <= values[1] and 100 * gap > np.ptp(values)
+    is_whole = least.is_integer() and len(values) > FEW_VALUES
+    if is_apart and is_whole and _chance(values, counts, 1) < UNBELIEVABLE:
+        yield least, Evidence.FAINT
 
 
 def _against_end(inwards: Vector, rows: Indices, cut: int) -> Evidence:
@@ -96,7 +99,9 @@ def _against_end(inwards: Vector, rows: Indices, cut: int) -> Evidence:
         return Evidence.STRONG
     if chance < UNLIKELY:
         return Evidence.FAIR
-    return Evidence.FAINT if is_negative and len(rest) > 2 else Evidence.NONE
+    is_lone = is_negative and cut == 1 and len(rest) > 2
+    is_apart = abs(codes[-1] - rest[0]) > 1 and len(rest) <= FEW_VALUES
+    return Evidence.FAINT if is_lone or is_apart else Evidence.NONE
 
 
 def _chance(inwards: Vector, rows: Indices, cut: int) -> float:
@@ -109,11 +114,14 @@ def _chance(inwards: Vector, rows: Indices, cut: int) -> float:
     spacing = np.abs(np.diff(rest[: NEIGHBOURS + 1])).mean()
     room = abs(inwards[cut - 1] - rest[0]) / spacing
     repeats = rows[:cut][np.abs(inwards[:cut] - inwards[cut - 1]) <= 2].sum()
+    # A patient's age comes once for each visit, and is still one draw. The values
+    # nearby show how many rows make a draw, or on a scale the ends of a thin tail.
     if not _is_scale(rest):
-        # A patient's age comes once for each visit, and is still one draw.
         repeats = repeats / np.median(rows[cut : cut + NEIGHBOURS])
+    elif room < 4 and rest.min() != 1 and 4 * rows[cut:].min() < rows[cut:].max():
+        repeats = repeats / rows[cut:].min()
     # The first row only says where the gap ends.
-    return float(max(room, 1) ** min(1 - repeats, 0))
+    return float(max(room, 1.0) ** min(1 - repeats, 0))
 
 
 def _is_scale(values: Vector) -> bool:
