@@ -250,3 +250,13 @@ def test_numbers_from_one_up_may_be_a_dose_unless_they_rank_the_target(is_sorted
     found = findings(BASE[:40].assign(dose=range(1, 41), y=y), "column_left_out")
     assert "“dose” was left out" in found
     assert ("--features x,dose" in found) is not is_sorted
+
+
+def test_a_duration_is_a_number_of_hours():
+    data = prepare(BASE.assign(a=pd.to_timedelta(AGES, "min")), "y")
+    assert data.X["a"].to_numpy() == pytest.approx(AGES / 60)
+
+
+def test_a_footnote_mark_does_not_cost_a_number():
+    cells = list(map(str.format, among("{}", "{}", "{}*"), WEIGHTS))
+    assert prepare(BASE.assign(a=cells), "y").X["a"].tolist() == WEIGHTS.tolist()

@@ -22,6 +22,7 @@ from riskmin.report.read.layout import (
     find_header,
     fit_to_header,
     has_row_names,
+    with_sections,
 )
 from riskmin.report.read.numerals import NumberReader
 
@@ -108,6 +109,9 @@ def read_table(
             columns.append(pd.Series(values, dtype=values.dtype))
     frame = pd.concat(columns, axis=1, ignore_index=True).set_axis(names, axis=1)
     frame.index = pd.Index(numbers, name="row")
+    if not as_typed:
+        frame, note = with_sections(frame)
+        notes += filter(None, [note])
     frame.attrs = {
         "source": path.name,
         "decimal": decimal,

@@ -3,11 +3,15 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 from riskmin.report.errors import ReportError
-from riskmin.report.names import tidy
+from riskmin.report.names import distinct, quote, tidy
 from riskmin.report.read.numerals import is_numeral
 
 HEAD_ROWS = 100
+MIN_SECTION_ROWS = 3
 
 NumberedRow = tuple[int, list[Any]]
 
@@ -56,6 +60,31 @@ def has_row_names(header: list[Any], below: list[NumberedRow]) -> bool:
         and len({row[0] for row in rows}) == len(rows) > 1
         and any(tidy(row[-1]) for row in rows)  # or it is a separator at the end
     )
+
+
+def with_sections(frame: pd.DataFrame) -> tuple[pd.DataFrame, str]:
+    """Turn headings that stand alone above blocks of rows into a column, with a note.
+
+    The first row must be one, and none may occur in the first column again.
+    """
+    first, others = frame.iloc[:, 0], frame.iloc[:, 1:]
+    if others.shape[1] < 2 or others.iloc[0].notna().any():
+        return frame, ""
+    alone = others.isna().all(axis=1).to_numpy()
+    # Lone rows at the end are footnotes.
+    starts = np.flatnonzero(alone[:-1] & ~alone[1:])
+    headings = first.iloc[starts]
+    lengths = np.diff(starts, append=len(frame))
+    if len(starts) < 2 or starts[0] > 0 or np.median(lengths) <= MIN_SECTION_ROWS:
+        return frame, ""
+    if first.isin(headings).sum() > len(starts):
+        return frame, ""
+    name = distinct([*frame.columns, "section"])[-1]
+    sections = headings.map(tidy).reindex(frame.index).ffill().astype(object)
+    note = (
+        f"Headings such as {quote(headings.iloc[0])} became the column {quote(name)}."
+    )
+    return frame.assign(**{name: sections})[~alone], note
 
 
 def fit_to_header(number: int, row: list[Any], width: int) -> list[Any]:

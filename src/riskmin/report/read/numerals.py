@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import timedelta
 from typing import Any
 
 import numpy as np
@@ -27,7 +28,7 @@ MISSING = {
 SWAP_MARKS = str.maketrans(".,", ",.")
 PLAIN_SIGNS = str.maketrans("−–－’．，\u00a0\u202f\u2009", "---'.,   ")
 CURRENCY = re.compile("[$£¥€₹₩₽₺₪]")
-UNIT = re.compile(r"(?<=[\d)]) ?(%|[°℃a-zA-Zµμ][^\s\d.,]{0,9}[23]?)$")
+UNIT = re.compile(r"(?<=[\d)]) ?(%|[*†‡]+|[°℃a-zA-Zµμ][^\s\d.,]{0,9}[23]?)$")
 MULTIPLIERS = {"k", "K", "M", "B", "mn", "bn"}
 NEGATIVE = re.compile(r"\(([\d., ']+)\)|([\d., ']+)-")
 GROUPED = re.compile(
@@ -230,6 +231,8 @@ def _proven_marks(lines: str) -> set[str]:
 
 
 def _text(cell: Any) -> str:
+    if isinstance(cell, timedelta):
+        return f"{cell / timedelta(hours=1):.12e} h"
     return "" if pd.isna(cell) is True else tidy(cell)
 
 

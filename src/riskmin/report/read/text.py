@@ -63,7 +63,8 @@ def _detect_encoding(data: bytes) -> str:
     # The detector judges by letters, and a table's few would drown among its digits.
     lines = islice((line for line in io.BytesIO(data) if not line.isascii()), 1000)
     words = [word for line in lines for word in NON_ASCII_WORDS.findall(line)]
-    sample = b" ".join(words)
+    # UTF-16 and UTF-32 have zero bytes, and are known by where those lie.
+    sample = data[:4000] if b"\0" in data[:4] else b" ".join(words)
     if not sample.isascii() and sample.translate(None, WINDOWS_SYMBOLS).isascii():
         return "cp1252"  # with no letter to judge by, it would guess wildly
     found = chardet.detect(sample)["encoding"]

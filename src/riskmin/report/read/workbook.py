@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+from xml.parsers.expat import ExpatError
 
 from python_calamine import (
     CalamineError,
@@ -18,6 +19,7 @@ from riskmin.report.errors import ReportError
 from riskmin.report.names import find, quote, quote_some, tidy
 from riskmin.report.read.cells import Cells
 from riskmin.report.read.layout import HEAD_ROWS, names_column
+from riskmin.report.read.merges import Merge, merged_in_ods
 
 
 def open_workbook(path: Path, sheet: str | None, target: str | None) -> Cells:
@@ -35,7 +37,7 @@ def open_workbook(path: Path, sheet: str | None, target: str | None) -> Cells:
         titles = quote_some([page.name for page in [chosen, *others]])
         raise ReportError(f"The table could be on {titles}. Choose with --sheet.")
     limits.check_shape(chosen.height, chosen.width)
-    merged = chosen.merged_cell_ranges if _knows_merges(path) else []
+    merged = _merges(path, chosen)
     notes = [f"The sheet {quote(chosen.name)} was read."] if len(sheets) > 1 else []
     if any(top < bottom for (top, _), (bottom, _) in merged):
         notes.append("A cell that is merged over several rows counts in each of them.")
@@ -45,7 +47,16 @@ def open_workbook(path: Path, sheet: str | None, target: str | None) -> Cells:
 
 
 def _knows_merges(path: Path) -> bool:
-    return path.suffix.lower() != ".ods"  # calamine does not read them there
+    return path.suffix.lower() != ".ods"
+
+
+def _merges(path: Path, sheet: CalamineSheet) -> list[Merge]:
+    if _knows_merges(path):
+        return sheet.merged_cell_ranges
+    try:
+        return merged_in_ods(path, sheet.name)
+    except (ExpatError, ValueError) as error:
+        raise ReportError(f"The workbook is damaged ({error}).") from None
 
 
 def _load(path: Path, sheet: str | None) -> list[CalamineSheet]:
@@ -76,9 +87,7 @@ def _load(path: Path, sheet: str | None) -> list[CalamineSheet]:
         ) from None
 
 
-def _unmerged_rows(
-    sheet: CalamineSheet, merged: list[tuple[tuple[int, int], tuple[int, int]]]
-) -> Iterator[list[Any]]:
+def _unmerged_rows(sheet: CalamineSheet, merged: list[Merge]) -> Iterator[list[Any]]:
     """Yield the rows, copying each merged cell down the rows that it spans.
 
     It is not copied sideways: a title across the table would then look like a header.

@@ -74,7 +74,8 @@ def _at_the_ends(values: Vector, counts: Indices) -> Iterator[tuple[float, Evide
             yield from ((value, evidence) for value in inwards[:cut])
     # Some write 0 or −100 for no value, but it is more often real.
     least, gap = values[0], values[1] - values[0]
-    is_apart = least <= 0 <= values[1] and 100 * gap > np.ptp(values)
+    is_apart = least <= 0 <= values[1] and 20 * gap > np.ptp(values)
+    is_apart &= 2 * counts[0] < counts.sum()
     is_whole = least.is_integer() and len(values) > FEW_VALUES
     if is_apart and is_whole and _chance(values, counts, 1) < UNBELIEVABLE:
         yield least, Evidence.FAINT

@@ -21,6 +21,7 @@ MAX_MARKS = 3
 MAX_LABEL_LENGTH = 20
 SAMPLE_CELLS = 200
 EMPTY = "(empty)"
+DITTOS = {'"', "〃", "”", "ditto", "Ditto"}
 DATES = "dates or times"
 
 
@@ -93,6 +94,8 @@ def understand(
     """
     if named := [gap for gap in gaps or () if isinstance(gap, str)]:
         cells = cells.mask(cells.isin(named))
+    if cells.dtype.kind != "f" and (dittos := cells.isin(DITTOS)).any():
+        cells = cells.mask(dittos, cells.mask(dittos).ffill())
     filled = cells.dropna()
     if cells.dtype.kind == "f":
         numbers, words = filled, filled.iloc[:0]
@@ -142,7 +145,7 @@ def _heads_blocks(cells: pd.Series) -> bool:
         return False
     labels, starts = cells.dropna(), np.flatnonzero(cells.notna())
     lengths = np.diff(starts, append=len(cells))
-    if starts[0] > 0 or lengths.min() < 2 or labels.nunique() < 2:
+    if starts[0] > 0 or np.median(lengths) < 2 or labels.nunique() < 2:
         return False
     if isinstance(labels.iloc[0], float):
         return len(labels) > 2 and bool((np.diff(labels) == 1).all())
@@ -180,7 +183,11 @@ def _categories(
     values = cells.map(spellings).astype(object)
 
     too_many = len(levels) > min(MAX_LEVELS, counts.total() / MIN_ROWS_PER_LEVEL)
-    if too_many and (amounts := _in_several_units(name, cells, words)):
+    if (
+        too_many
+        and len(words) > len(numbers)
+        and (amounts := _in_several_units(name, cells, words))
+    ):
         return amounts
     notes = []
     word = next((word for word in words if not is_numeral(word)), None)

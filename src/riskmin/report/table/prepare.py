@@ -28,11 +28,11 @@ from riskmin.report.table.redundancy import find_identities
 from riskmin.report.table.rows import (
     complete_rows,
     count_heading_rows,
-    count_summary_rows,
     marked_cells,
     too_gappy,
 )
 from riskmin.report.table.target import as_target, find_classes
+from riskmin.report.table.totals import find_totals
 
 # A column's name; False for "there is none"; or None to look for one.
 Choice: TypeAlias = str | Literal[False] | None
@@ -85,7 +85,7 @@ def prepare(
     table, notes, notation = _converted(
         frame.set_axis(names, axis=1), {target, *wanted}
     )
-    body, rows_left_out = _body(table, index)
+    body, rows_left_out = _body(table, target, index)
     gaps = _gaps_by_column(missing, typed)
     columns = {
         name: understand(
@@ -127,8 +127,8 @@ def prepare(
     _check_any_left(used, reasons, columns)
     terms = plan_terms(used, y)
     X, lost_X = (
-        encode(terms, {c.name: c.values.to_numpy()[rows - body.index[0]] for c in used})
-        for rows in (kept, lost)
+        encode(terms, {c.name: c.values.to_numpy()[rows] for c in used})
+        for rows in map(body.index.get_indexer, (kept, lost))
     )
     if date and parts <= set(reasons):
         timelines: tuple[Timeline, ...] = (date.timeline(kept),)
@@ -204,16 +204,18 @@ def _converted(
 
 
 def _body(
-    table: pd.DataFrame, index: pd.Index
+    table: pd.DataFrame, target: str, index: pd.Index
 ) -> tuple[pd.DataFrame, list[RowsLeftOut]]:
-    """Cut off the rows of headings above the data, and of totals below."""
-    start, end = count_heading_rows(table), len(table) - count_summary_rows(table)
+    """Cut out the rows of headings above the data, and of totals anywhere."""
+    start = count_heading_rows(table)
+    body = table.iloc[start:]
+    totals = body.index[find_totals(body, target)]
     cut = {
         "a further row of headings": index[:start],
-        "totals or averages": index[end:],
+        "totals or averages": index[totals],
     }
     left_out = [RowsLeftOut(tuple(rows), why) for why, rows in cut.items() if len(rows)]
-    return table.iloc[start:end], left_out
+    return body.drop(totals) if len(totals) else body, left_out
 
 
 def _is_constant(values: pd.Series) -> bool:

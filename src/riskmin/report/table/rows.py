@@ -1,6 +1,5 @@
 """Which rows can be fitted."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,7 +11,6 @@ from riskmin.report.table.columns import MIN_ROWS_PER_LEVEL, Column
 from riskmin.report.table.prepared import Marked, RowsLeftOut
 
 MIN_SHARE_OF_ROWS = 2 / 3
-SUMMARY = re.compile(r"((grand )?totals?|sum|average|mean|median):?", re.IGNORECASE)
 MAX_EXTRA_HEADINGS = 2
 SAMPLE_ROWS = 1000
 
@@ -41,29 +39,6 @@ def count_heading_rows(table: pd.DataFrame) -> int:
 def _is_regular(cells: pd.Series) -> bool:
     words = [cell for cell in cells if isinstance(cell, str)]
     return MIN_ROWS_PER_LEVEL * len(set(words)) < len(cells)
-
-
-def count_summary_rows(table: pd.DataFrame) -> int:
-    """Count the rows of totals or averages at the foot of a table."""
-    for count in range(min(4, len(table))):
-        body = table.iloc[: len(table) - count]
-        if not any(_ends_in_summary(cells) for _, cells in body.items()):
-            return count
-    return min(4, len(table))
-
-
-def _ends_in_summary(cells: pd.Series) -> bool:
-    last, above = cells.iloc[-1], cells.iloc[:-1]
-    if isinstance(last, str):
-        # "Average" could be a rating, but then it would occur higher up too.
-        return bool(SUMMARY.fullmatch(last)) and not (above == last).any()
-    if cells.dtype.kind != "f" or not 0 < last < np.inf:
-        return False
-    # Whatever its label, a sum of many positive numbers is no coincidence.
-    all_positive = (above > 0).sum() >= 10 and not (above < 0).any()
-    return bool(
-        all_positive and last > above.max() and abs((above / last).sum() - 1) < 1e-6
-    )
 
 
 def too_gappy(target: Column, features: Sequence[Column]) -> dict[str, str]:
