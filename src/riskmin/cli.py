@@ -133,6 +133,11 @@ def write_report(arguments: argparse.Namespace) -> None:
     writers: dict[Path, Callable[[Path], None]] = {arguments.output: report.save}
     if arguments.predict:
         new_rows = read_new(arguments, report.features[0])
+        # A few new rows say less of their encoding than the whole table does.
+        guess = frame.attrs["guessed_encoding"]
+        if guess and new_rows.attrs["guessed_encoding"] not in (None, guess):
+            with suppress(ReportError):
+                new_rows = read_new(arguments, report.features[0], encoding=guess)
         predictions = report.predict(new_rows)
         # The byte-order mark tells a spreadsheet that the text is UTF-8.
         text = as_csv(new_rows, predictions)
@@ -167,11 +172,13 @@ def read(
     return read_table(path, target=column, **options | changes)
 
 
-def read_new(arguments: argparse.Namespace, column: str) -> "DataFrame":
+def read_new(arguments: argparse.Namespace, column: str, **changes: Any) -> "DataFrame":
     """Read the rows to predict. --sheet and --header-row apply only if they must."""
     from riskmin.report.errors import ReportError
 
-    attempt = partial(read, arguments.predict, column, arguments, as_typed=True)
+    attempt = partial(
+        read, arguments.predict, column, arguments, as_typed=True, **changes
+    )
     with suppress(ReportError):
         return attempt(sheet=None, header_row=None)
     try:

@@ -260,3 +260,14 @@ def test_a_duration_is_a_number_of_hours():
 def test_a_footnote_mark_does_not_cost_a_number():
     cells = list(map(str.format, among("{}", "{}", "{}*"), WEIGHTS))
     assert prepare(BASE.assign(a=cells), "y").X["a"].tolist() == WEIGHTS.tolist()
+
+
+def test_new_rows_have_the_encoding_of_the_table(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    table = BASE[:30].assign(a=["Łódź", "Białystok", "ł"] * 10)
+    table.to_csv("t.csv", index=False, encoding="cp1250")
+    table[2:3].to_csv("new.csv", encoding="cp1250")
+    assert main(["report", "t.csv", "--target", "y", "--predict", "new.csv"]) == 0
+    written = pd.read_csv("predictions.csv").iloc[0]
+    assert written.a == "ł"
+    assert written.notna().prediction

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from riskmin.report.read import read_table
+from riskmin.report.table.new_rows import read_new_rows
 from riskmin.report.table.prepare import prepare
 from riskmin.report.table.totals import find_totals
 
@@ -90,6 +91,8 @@ def test_labels_are_filled_down_though_one_has_a_single_row():
     labels = pd.Series({0: "North", 10: "South", 11: "East", 35: "West"})
     data = prepare(PLOTS.assign(site=labels), "y")
     assert data.X.filter(like="site").sum().tolist() == [10, 1, 5]
+    new = pd.DataFrame({"site": ["West", None, "North"], "x": 50})
+    assert read_new_rows(data, new)[1][:, 2].tolist() == [1, 1, 0]
 
 
 def test_merged_cells_of_an_open_document_count_in_each_row(tmp_path):

@@ -116,6 +116,7 @@ def read_table(
         "source": path.name,
         "decimal": decimal,
         "trust_points": reader.trust_points,
+        "guessed_encoding": cells.guessed_encoding,
         "marks": sorted(reader.notation.marks),
         "units": reader.notation.units,
         "reading_notes": (*notes, *reader.notes()),

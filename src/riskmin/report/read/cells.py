@@ -19,9 +19,12 @@ class Cells:
         None for a workbook.
     notes : tuple of str
         What was assumed.
+    guessed_encoding : str or None
+        For text that is not Unicode, the encoding that was taken for it.
     """
 
     rows: Iterator[list[Any]]
     height: int
     separator: str | None
     notes: tuple[str, ...]
+    guessed_encoding: str | None = None

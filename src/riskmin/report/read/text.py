@@ -31,10 +31,11 @@ def open_text(
     limits.check_shape(height - HEAD_ROWS, 0)
     if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
         raise ReportError("--separator must be one character, or the word tab.")
-    notes = []
+    notes, guess = [], None
     if encoding is None:
         encoding = _detect_encoding(data)
         if not encoding.lower().startswith(("ascii", "utf")):
+            guess = encoding
             notes.append(
                 f"The file was read as {encoding}. If letters look wrong, "
                 "name its encoding with --encoding."
@@ -56,7 +57,7 @@ def open_text(
         separator = "\t"  # or a decimal comma would be taken for one
     dialect = _detect_dialect("".join(head), separator)
     lines.seek(start)
-    return Cells(_split(lines, dialect), height, dialect.delimiter, tuple(notes))
+    return Cells(_split(lines, dialect), height, dialect.delimiter, tuple(notes), guess)
 
 
 def _detect_encoding(data: bytes) -> str:

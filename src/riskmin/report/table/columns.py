@@ -45,6 +45,8 @@ class Column:
         The values that stand for a gap in it.
     suspects : dict of float to Evidence
         The numbers that might, but were kept.
+    filled_down : bool
+        Whether an empty cell was taken to repeat the one above.
     """
 
     name: str
@@ -54,6 +56,7 @@ class Column:
     notes: tuple[str, ...] = ()
     codes: tuple[float | str, ...] = ()
     suspects: dict[float, Evidence] = field(default_factory=dict)
+    filled_down: bool = False
 
     @property
     def is_numeric(self) -> bool:
@@ -107,7 +110,7 @@ def understand(
     if (numbers.empty or words.empty) and _heads_blocks(cells):
         column = understand(name, cells.ffill(), gaps, classes=classes)
         note = f"In {quote(name)}, each label was taken to hold down to the next."
-        return replace(column, notes=(note, *column.notes))
+        return replace(column, notes=(note, *column.notes), filled_down=True)
     # One number among empty cells is a tick, and the empty cells are the other answer.
     is_tick = len(filled) < len(cells) and numbers.min() == numbers.max()
     if numbers.empty or (is_tick and numbers.iloc[0] not in (gaps or ())):

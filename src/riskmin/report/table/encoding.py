@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -25,7 +26,9 @@ class Term:
     level, reference : str or None
         For an indicator, its level and the one that it is compared with.
     codes : tuple
-        For a number, the values that stand for a gap.
+        The values that stand for a gap.
+    filled_down : bool
+        Whether an empty cell repeats the one above.
     """
 
     name: str
@@ -33,6 +36,7 @@ class Term:
     level: str | None = None
     reference: str | None = None
     codes: tuple[float | str, ...] = ()
+    filled_down: bool = False
 
 
 def plan_terms(columns: Sequence[Column], y: pd.Series) -> list[Term]:
@@ -40,15 +44,18 @@ def plan_terms(columns: Sequence[Column], y: pd.Series) -> list[Term]:
     terms = []
     taken = [column.name for column in columns]
     for column in columns:
+        term = partial(
+            Term, column=column.name, codes=column.codes, filled_down=column.filled_down
+        )
         if column.is_numeric:
-            terms.append(Term(column.name, column.name, codes=column.codes))
+            terms.append(term(column.name))
             continue
         values = column.values.loc[y.index]
         reference = _reference(values, y)
         levels = sorted(set(values.unique()) - {reference})
         taken = distinct([*taken, *(f"{column.name} = {level}" for level in levels)])
         terms += [
-            Term(name, column.name, level, reference)
+            term(name, level=level, reference=reference)
             for name, level in zip(taken[-len(levels) :], levels, strict=True)
         ]
     advice = "Choose fewer with --features."

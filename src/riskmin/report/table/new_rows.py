@@ -31,6 +31,8 @@ def read_new_rows(data: Prepared, table: Any) -> tuple[pd.Index, Matrix, list[st
         except ReportError as error:
             raise ReportError(f"In the new rows: {error}") from None
         terms = [term for term in data.terms if term.column == name]
+        if terms[0].filled_down:
+            cells = cells.ffill()
         if terms[0].level is not None:
             values[name], problems = _levels(terms, cells)
         else:

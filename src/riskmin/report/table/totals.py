@@ -146,7 +146,7 @@ class _Sheet:
         """The share of the other rows that have each cell's value."""
         columns = (pd.factorize(each, use_na_sentinel=False)[0] for each in self.M.T)
         twins = [np.bincount(labels)[labels] - 1 for labels in columns]
-        return np.array(twins).T / len(self.M)
+        return np.asarray(np.transpose(twins) / len(self.M))
 
     def _chances(self, rows: Indices, moments: np.ndarray, columns: slice) -> Matrix:
         """Give each cell the chance of so good a match, which is 1 for none."""
