@@ -271,3 +271,29 @@ def test_new_rows_have_the_encoding_of_the_table(tmp_path, monkeypatch):
     written = pd.read_csv("predictions.csv").iloc[0]
     assert written.a == "ł"
     assert written.notna().prediction
+
+
+def test_the_odd_zero_among_ticks_does_not_cost_the_column():
+    ticks = among(1, np.nan)
+    ticks[1] = 0
+    data = prepare(BASE.assign(a=ticks), "y")
+    assert data.X[["a = (empty)", "a = 0"]].sum().tolist() == [N / 2 - 1, 1]
+    assert len(prepare(BASE.assign(a=among(1, 1, 0, np.nan)), "y").y) == 0.75 * N
+
+
+@pytest.mark.parametrize("form", ["USD {}", "R$ {}", "{} sq ft"])
+def test_a_unit_may_be_a_code_or_several_words(form):
+    data = prepare(BASE.assign(a=list(map(form.format, WEIGHTS))), "y")
+    assert data.X["a"].tolist() == WEIGHTS.tolist()
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [f"{value:.6f} ± 0.{k % 9 + 1}" for k, value in enumerate(OTHER)],
+        np.where(OTHER > 0.3, "2021-03-04", None),
+    ],
+)
+def test_text_that_cannot_be_fitted_is_named_if_it_is_related(cells):
+    table = BASE.assign(a=cells, y=2 * OTHER + NOISE)
+    assert "“a” was left out" in findings(table, "column_left_out")

@@ -123,7 +123,8 @@ def related_roles(data: Prepared, Y: Matrix, structure: Structure) -> list[Role]
         values = column.values
         if roles[column.name] and values.dtype.kind == "f":
             values = STRETCHES * (values.rank() - 1) // values.count()
-        labels, R = pd.factorize(values)[0], unit_columns(tame(Y))
+        labels = pd.factorize(values, use_na_sentinel=False)[0]  # gaps may matter too
+        R = unit_columns(tame(Y))
         share, p = _likeness(labels, R, Structure.of_rows(len(Y)))
         if p <= STRICT_LEVEL and share >= LARGE_SHARE:
             found.append(Role(column, roles[column.name], share))

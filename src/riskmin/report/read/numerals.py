@@ -27,8 +27,12 @@ MISSING = {
 
 SWAP_MARKS = str.maketrans(".,", ",.")
 PLAIN_SIGNS = str.maketrans("−–－’．，\u00a0\u202f\u2009", "---'.,   ")
-CURRENCY = re.compile("[$£¥€₹₩₽₺₪]")
-UNIT = re.compile(r"(?<=[\d)]) ?(%|[*†‡]+|[°℃a-zA-Zµμ][^\s\d.,]{0,9}[23]?)$")
+CURRENCY = re.compile(
+    r"[A-Z]{0,2}\$|[£¥€₹₩₽₺₪]|\b(USD|EUR|GBP|CHF|JPY|CNY|INR|Rs)\b\.?"
+)
+UNIT = re.compile(
+    r"(?<=[\d)]) ?(%|[*†‡]+|[°℃a-zA-Zµμ][^\s\d.,]{0,9}( [a-z]{1,9}){0,2}[23]?)$"
+)
 MULTIPLIERS = {"k", "K", "M", "B", "mn", "bn"}
 NEGATIVE = re.compile(r"\(([\d., ']+)\)|([\d., ']+)-")
 GROUPED = re.compile(

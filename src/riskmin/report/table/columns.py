@@ -20,6 +20,7 @@ MIN_ROWS_PER_LEVEL = 3  # on average
 MAX_MARKS = 3
 MAX_LABEL_LENGTH = 20
 SAMPLE_CELLS = 200
+LEADING_DECIMAL = re.compile(r"^[^\w-]?(-?\d+\.\d+)(?![.\d])")  # as in 5.2 ± 0.3
 EMPTY = "(empty)"
 DITTOS = {'"', "〃", "”", "ditto", "Ditto"}
 DATES = "dates or times"
@@ -111,9 +112,7 @@ def understand(
         column = understand(name, cells.ffill(), gaps, classes=classes)
         note = f"In {quote(name)}, each label was taken to hold down to the next."
         return replace(column, notes=(note, *column.notes), filled_down=True)
-    # One number among empty cells is a tick, and the empty cells are the other answer.
-    is_tick = len(filled) < len(cells) and numbers.min() == numbers.max()
-    if numbers.empty or (is_tick and numbers.iloc[0] not in (gaps or ())):
+    if numbers.empty or _are_ticks(numbers, len(cells) - len(filled), gaps or ()):
         return _categories(name, cells, words, numbers)
     if len(words) and (
         not _are_gaps(words, numbers) or (classes and not words.is_unique)
@@ -136,6 +135,16 @@ def _numbers(
     strays = cells.drop(kept.index).dropna()
     values = kept.reindex(cells.index)
     return Column(name, values, strays, codes=tuple(gaps), suspects=suspects)
+
+
+def _are_ticks(numbers: pd.Series, empty: int, gaps: Gaps) -> bool:
+    """Tell whether one number means yes, and an empty cell, or the odd 0, means no."""
+    if not empty:
+        return False
+    ticks = numbers[numbers != 0] if numbers.any() else numbers
+    zeros = len(numbers) - len(ticks)
+    is_one = ticks.min() == ticks.max() and ticks.iloc[0] not in gaps
+    return bool(is_one and zeros <= MAX_STRAY_SHARE * min(empty, len(ticks)))
 
 
 def _heads_blocks(cells: pd.Series) -> bool:
@@ -189,7 +198,7 @@ def _categories(
     if (
         too_many
         and len(words) > len(numbers)
-        and (amounts := _in_several_units(name, cells, words))
+        and (amounts := _amounts(name, cells, words))
     ):
         return amounts
     notes = []
@@ -213,19 +222,22 @@ def _categories(
     return Column(name, values, notes=tuple(notes))
 
 
-def _in_several_units(name: str, cells: pd.Series, words: pd.Series) -> Column | None:
-    """Tell amounts such as 70 kg and 154 lb from labels. Keep one unit's."""
+def _amounts(name: str, cells: pd.Series, words: pd.Series) -> Column | None:
+    """Tell amounts that cannot be fitted from labels, and keep their numbers."""
     sample = set(words.iloc[:SAMPLE_CELLS])
     amounts = [text for each in amounts_by_unit(sample, ".").values() for text in each]
     # 12a and 12b are more likely labels.
-    if 2 * sum(not text.isalnum() for text in amounts) <= len(sample):
+    if 2 * sum(not text.isalnum() for text in amounts) > len(sample):
+        by_unit = sorted(amounts_by_unit(set(words), ".").values(), key=len)
+        if len(by_unit) > 1:
+            examples = " and ".join(quote(min(each)) for each in by_unit[-2:])
+            problem = f"numbers in different units, such as {examples}"
+            return Column(name, cells.map(by_unit[-1]).astype(float), problem=problem)
+    if 2 * sum(bool(LEADING_DECIMAL.match(text)) for text in sample) <= len(sample):
         return None
-    by_unit = sorted(amounts_by_unit(set(words), ".").values(), key=len, reverse=True)
-    if len(by_unit) < 2:
-        return None
-    examples = " and ".join(quote(min(each)) for each in by_unit[:2])
-    problem = f"numbers in different units, such as {examples}"
-    return Column(name, cells.map(by_unit[0]).astype(float), problem=problem)
+    leading = words.str.extract(LEADING_DECIMAL, expand=False).astype(float)
+    problem = f"numbers mixed with text such as {quote(words.iloc[0])}"
+    return Column(name, leading.reindex(cells.index), problem=problem)
 
 
 def level_key(cell: object) -> str:
