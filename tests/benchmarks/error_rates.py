@@ -14,6 +14,7 @@ import numpy as np
 from table_kinds import KINDS
 
 from riskmin.report import analyze
+from riskmin.report.analysis.identifiers import without_identifiers
 from riskmin.report.analysis.inference import infer
 from riskmin.report.table.prepare import prepare
 
@@ -36,9 +37,9 @@ def tables(name, related, count):
 
 def judge(table):
     """Return whether a relation is found, and whether each interval given covers."""
-    data = prepare(table.frame, "y")
+    data = without_identifiers(prepare(table.frame, "y"))
     found, truth = infer(data), table.weights
-    if truth.shape[-1] > len(data.terms):  # a column had too many gaps
+    if truth.shape[-1] > len(data.terms):  # a column was left out
         truth = truth[table.frame.columns.get_indexer(data.features)]
     if truth.ndim == 2:
         truth = np.array([truth[k] - truth[b] for k, b in found.kind.pairs(found.y)])

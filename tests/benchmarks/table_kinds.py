@@ -171,6 +171,51 @@ def groups(sizes, d, *, between, two_valued=False):
     return make
 
 
+def unnamed(count, size):
+    """Groups that only their repeated numbers mark, in a shuffled table."""
+
+    def make(rng, effect):
+        table = groups([size] * count, 2, between=0.9)(rng, effect)
+        frame = table.frame.rename(columns={"patient_id": "maus"})
+        frame = frame.iloc[rng.permutation(len(frame))].reset_index(drop=True)
+        return Table(frame, np.append(table.weights, 0), table.textbook)
+
+    return make
+
+
+def whole_measures(rng, effect):
+    """A count of rooms, an age and a rating, which must not be taken for groups."""
+    X, w = rng.integers([1, 18, 1], [13, 81, 6], (300, 3)), spread_over(3, effect, 1)
+    y = X @ w + normal(rng, 300)
+    return Table(frame_of(X, y), w, f_test(X, y))
+
+
+def crossed(rng, effect):
+    """Every subject answers every item, and each has a column of its own."""
+    subject, item = np.divmod(np.arange(480), 16)
+    X = np.c_[normal(rng, 16)[item], normal(rng, 30)[subject]]
+    noise = normal(rng, 30)[subject] + 0.7 * normal(rng, 16)[item] + normal(rng, 480)
+    w = spread_over(2, effect, 1)
+    y = X @ w + noise
+    frame = frame_of(X, y, subject_id=subject + 500, item_id=item + 700)
+
+    def textbook():
+        same_subject, same_item = subject[:, None] == subject, item[:, None] == item
+        covariance = same_subject + 0.49 * same_item + np.eye(480)
+        return sm.GLS(y, sm.add_constant(X), covariance).fit().f_pvalue
+
+    return Table(frame, w, textbook)
+
+
+def nested(rng, effect):
+    """Four visits by each patient, in five hospitals."""
+    patient = np.arange(320) // 4
+    x, noise = normal(rng, 2, 5)[:, patient % 5] + normal(rng, 2, 80)[:, patient]
+    y = effect * x + noise + 0.5 * normal(rng, 320)
+    frame = frame_of(x[:, None], y, patient_id=patient, hospital_id=patient % 5)
+    return Table(frame, np.array([effect]))
+
+
 def persistent(rng, rho, *shape):
     steps = normal(rng, *shape)
     steps[0] /= np.sqrt(1 - rho**2) if rho < 1 else 1
@@ -195,6 +240,15 @@ def series(n, d, rho, *, drift=0.0, dated=True, two_valued=False):
         return Table(frame_of(X, y, **others), w, textbook, is_series=True)
 
     return make
+
+
+def split_dates(rng, effect):
+    """Random walks in a shuffled table, with the date in three columns."""
+    table = series(200, 1, 1, dated=False)(rng, effect)
+    days = pd.date_range("2020-10-01", periods=200)
+    frame = table.frame.assign(Jahr=days.year, Monat=days.month, Tag=days.day)
+    frame = frame.iloc[rng.permutation(200)].reset_index(drop=True)
+    return Table(frame, table.weights, table.textbook, is_series=True)
 
 
 def smooth(rng, effect):
@@ -368,6 +422,12 @@ KINDS = {
     "40 groups of 10, two classes": TableKind(
         groups([10] * 40, 3, between=0.8, two_valued=True), 0.6
     ),
+    "25 groups of 12, by unnamed numbers": TableKind(unnamed(25, 12), 0.3),
+    "8 groups of 25, by unnamed numbers": TableKind(unnamed(8, 25), 0.4),
+    "Measurements in whole numbers, 300 × 3": TableKind(whole_measures, 0.055),
+    "Crossed groups, 30 by 16": TableKind(crossed, 0.65),
+    "Nested groups, 80 in 5": TableKind(nested, 0.35),
+    "Random walks with a split date, 200 × 1": TableKind(split_dates, 0.22),
     "Random walks, 100 × 1": TableKind(series(100, 1, 1), 0.3),
     "Random walks with drift, 150 × 3": TableKind(series(150, 3, 1, drift=0.3), 0.3),
     "Random walks with no date, 150 × 2": TableKind(

@@ -59,7 +59,7 @@ def test_an_identifier_keeps_its_rows_together(name, labels):
 
 def test_groups_can_be_named_or_switched_off():
     table = shuffled(visits().assign(wing=WHO * 7))
-    assert inferred(table).relation.found
+    assert inferred(table, group=False).relation.found
     named = analyze(table, "y", group="Wing").as_json()
     assert (named["signal"], named["group"]["count"]) == (False, 20)
     assert "wing" not in named["columns_used"]
@@ -90,7 +90,7 @@ def test_a_series_is_found_in_any_order_and_tested_forwards(when):
 
 
 def test_time_can_be_named_or_switched_off():
-    table = shuffled(walks().assign(run=np.arange(120) / 2))
+    table = shuffled(walks().assign(run=np.arange(120) ** 0.5))
     assert inferred(table).structure.is_plain
     results = analyze(table, "y", time="run").as_json()
     assert results["time"]["column"] == "run"

@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 
+from riskmin.report.analysis.identifiers import without_identifiers
 from riskmin.report.analysis.inference import quiet_fits
 from riskmin.report.analysis.results import analyze_table
 from riskmin.report.export import export
@@ -164,5 +165,7 @@ def analyze(
         classes=classes,
         missing=missing,
     )
+    if features is None:
+        data = without_identifiers(data)
     source = frame.attrs.get("source") if isinstance(frame, pd.DataFrame) else None
     return Report(Page(analyze_table(data), data, source))

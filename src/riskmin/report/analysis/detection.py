@@ -3,17 +3,17 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import fdtrc
 
-from riskmin.inputs.arrays import Indices, Matrix
+from riskmin.inputs.arrays import Matrix
 from riskmin.report.analysis.columnwise import (
     means_by,
     never_turn,
-    sums_by,
     tame,
     unit_columns,
 )
 from riskmin.report.analysis.filters import with_shared_filter
+from riskmin.report.analysis.groups import GROUPS_LEVEL, GroupSearch
+from riskmin.report.analysis.likeness import likeness_within, off_any_curve, within
 from riskmin.report.analysis.past import Series
 from riskmin.report.analysis.relation import notable
 from riskmin.report.analysis.repeats import find_origins
@@ -24,40 +24,108 @@ from riskmin.report.analysis.series import (
     persistence,
     stretches,
 )
+from riskmin.report.analysis.slopes import find_splits
 from riskmin.report.analysis.structure import Season, Structure
 from riskmin.report.limits import FEW_REPEATS, MIN_GROUPS
 from riskmin.report.table.prepared import Grouping, Prepared, Timeline
 
-# The p-value at which residuals show that a column of labels marks groups.
-GROUPS_LEVEL = 0.01
-# With fewer, flipping the signs of whole groups can hardly reach the 5% level.
-MIN_FLIPPED = 7
 # In a panel, each group has this many dates on average, and each date this many rows.
 PANEL_SIZE = 5
+# What a curve leaves along a clock persists by this much, and by so many errors.
+WANDERS, WANDERS_ERRORS, PARTS = 0.2, 2, 5
+# It misses under this share of a smooth response, and more of a random walk.
+CURVE_MISSES = 0.015
 
 
 def find_structure(data: Prepared, X: Matrix, Y: Matrix) -> Structure:
     """Find how the rows depend on one another. Y holds the target's columns."""
+    structure = _with_repeats(X)
+    if not data.groupings and not data.timelines:
+        return structure
+    residuals = Residuals(data, X, Y)
+    data = _without_false_clocks(data, residuals)
+    search = GroupSearch(data, X, Y, residuals, structure.units)
+    # Rows that share a date are a last resort: the order of the dates says more.
+    by_label, by_date = _by_label_and_by_date(data)
+    found = search.borne_out(by_label)
+    grouped = search.arrange(structure, found)
+    if grouped.grouping and not grouped.has_intercepts:
+        grouped = _over_time(grouped, residuals, data, X, Y)
+        return _with_splits(grouped, found, residuals, X, Y)
+    grouped = replace(grouped, seasons=_seasons(data, X, Y))
+    if series := find_series(data, X, Y, residuals, grouped):
+        return replace(grouped, series=series, units=stretches(series.timeline.ranks))
+    if not found:
+        grouped = search.arrange(grouped, found := search.borne_out(by_date)[:1])
+    return _with_splits(grouped, found, residuals, X, Y)
+
+
+def find_identifiers(data: Prepared, X: Matrix, Y: Matrix) -> list[Grouping]:
+    """List the fitted columns of numbers that do no more than name groups."""
+    residuals = Residuals(data, X, Y)
+    data = _without_false_clocks(data, residuals)
+    search = GroupSearch(data, X, Y, residuals, _with_repeats(X).units)
+    found = search.borne_out(_by_label_and_by_date(data)[0])
+    fitted = [each for each in found if each.name in data.features]
+    return [each for each in fitted if search.merely_numbers(each, found)]
+
+
+def _with_repeats(X: Matrix) -> Structure:
     origins = find_origins(X)
     units = np.unique(origins, return_inverse=True)[1]
     if units.max() + 1 > (1 - FEW_REPEATS) * len(X):
         units = np.arange(len(X))
-    structure = Structure(origins=origins, units=units)
-    if not data.groupings and not data.timelines:
-        return structure
-    residuals = Residuals(data, X, Y)
+    return Structure(origins=origins, units=units)
 
-    # Rows that share a date are a last resort: the order of the dates says more.
-    dates = {timeline.name for timeline in data.timelines}
-    grouped = _with_groups(structure, residuals, data, dates=dates, by_date=False)
-    if grouped.grouping and not grouped.has_intercepts:
-        return _over_time(grouped, residuals, data, X, Y)
-    grouped = replace(grouped, seasons=_seasons(data, X, Y))
-    if found := find_series(data, X, Y, residuals, grouped):
-        return replace(grouped, series=found, units=stretches(found.timeline.ranks))
-    if grouped.grouping:
-        return grouped
-    return _with_groups(grouped, residuals, data, dates=dates, by_date=True)
+
+def _without_false_clocks(data: Prepared, residuals: Residuals) -> Prepared:
+    """Keep a column of even steps as a time only if the residuals wander along it."""
+    real = [t for t in data.timelines if not t.guessed or _wanders(t, residuals)]
+    return replace(data, timelines=tuple(real))
+
+
+def _wanders(timeline: Timeline, residuals: Residuals) -> bool:
+    """Tell a clock from a grid of doses, and from the target's own rank."""
+    left = off_any_curve(timeline.ranks, residuals.given(None))
+    if np.sum(left**2) < CURVE_MISSES:
+        return False
+    previous, parts = np.arange(len(left)) - 1, np.array_split(left, PARTS)
+    if persistence(left, previous) < max(WANDERS, WANDERS_ERRORS / len(left) ** 0.5):
+        return False
+    # A curve misses a step or a spike in one place only.
+    inside = [persistence(p - p.mean(axis=0), previous[: len(p)]) for p in parts]
+    is_rank = never_turn(means_by(timeline.ranks, residuals.target)).all()
+    return bool(np.median(inside) > WANDERS / 2 and not is_rank)
+
+
+def _by_label_and_by_date(data: Prepared) -> tuple[list[Grouping], list[Grouping]]:
+    dates = {name for each in data.timelines for name in each.columns}
+    by_date = [g for g in data.groupings if g.name in dates and not g.certain]
+    return [each for each in data.groupings if each not in by_date], by_date
+
+
+def _with_splits(
+    structure: Structure,
+    found: list[Grouping],
+    residuals: Residuals,
+    X: Matrix,
+    Y: Matrix,
+) -> Structure:
+    """Find the columns that are split, each within the finest groups that split it."""
+    if not found or (structure.series and structure.has_intercepts):
+        return structure
+    controls = replace(structure, has_intercepts=False, blocks=()).controls(X)
+    splits = {
+        split.column: split
+        for grouping in sorted(found, key=lambda each: each.count)
+        for split in find_splits(grouping, X, Y, controls, structure.units)
+    }
+    main, likeness = structure.grouping, structure.likeness
+    if main and (inner := [j for j in splits if splits[j].grouping is main]):
+        # The slope over all rows had taken up much of what the groups differ by.
+        R = residuals.inside(main.labels, inner)
+        likeness = max(likeness, likeness_within(main.labels, R)[0])
+    return replace(structure, splits=tuple(splits.values()), likeness=likeness)
 
 
 def _seasons(data: Prepared, X: Matrix, Y: Matrix) -> tuple[Season, ...]:
@@ -82,8 +150,8 @@ def _over_time(
                 X,
                 Y,
             )
-    within = [grouped.whitened(unit_columns(tame(M))) for M in (X, Y) if panels]
-    shared = (find_shared_dates(each, *within) for each in panels)
+    inner = [grouped.whitened(unit_columns(tame(M))) for M in (X, Y) if panels]
+    shared = (find_shared_dates(each, *inner) for each in panels)
     if dates := next(filter(None, shared), None):
         grouped = replace(grouped, seasons=(dates,))
     else:
@@ -113,8 +181,7 @@ def _needs_dates(
         or groups.count > most_levels(n)
     ):
         return False
-    R = residuals.given(None)
-    R = R - means_by(groups.labels, R)[groups.labels]
+    R = within(groups.labels, residuals.given(None))
     one_each = len(np.unique(groups.labels * n + ranks)) == n
     return one_each and likeness_within(ranks, R)[1] < GROUPS_LEVEL
 
@@ -146,49 +213,3 @@ def _is_panel(data: Prepared, timeline: Timeline, grouping: Grouping) -> bool:
 def _drifts(timeline: Timeline, Y: Matrix, grouped: Structure) -> bool:
     times, R = timeline.ranks[:, np.newaxis].astype(float), unit_columns(tame(Y))
     return bool(notable(times, R, grouped, np.empty((len(Y), 0))).size)
-
-
-def likeness_within(labels: Indices, R: Matrix) -> tuple[float, float]:
-    """Return the correlation of centred values within groups, and its p-value.
-
-    Both come from the one-way analysis of variance.
-    """
-    n, sizes = len(labels), np.bincount(labels)
-    groups, total = len(sizes), float(np.sum(R**2))
-    if not (total and 1 < groups < n):
-        return 0.0, 1.0
-    between = float(np.sum(sums_by(labels, R) ** 2 / sizes[:, np.newaxis]))
-    within = max(total - between, 1e-12 * total)
-    ratio = between / (groups - 1) / (within / (n - groups))
-    size = (n - sizes @ sizes / n) / (groups - 1)
-    likeness = max((ratio - 1) / (ratio - 1 + size), 0.0) if ratio > 1 else 0.0
-    return float(likeness), float(fdtrc(groups - 1, n - groups, ratio))
-
-
-def _with_groups(
-    structure: Structure,
-    residuals: Residuals,
-    data: Prepared,
-    *,
-    dates: set[str | None],
-    by_date: bool,
-) -> Structure:
-    """Of the groupings that count, take the one that inflates a variance most."""
-    found: list[tuple[float, float, Grouping]] = []
-    for grouping in data.groupings:
-        if (grouping.name in dates and not grouping.certain) != by_date:
-            continue
-        likeness, p = likeness_within(grouping.labels, residuals.given(grouping.name))
-        if grouping.certain or p < GROUPS_LEVEL:
-            mates = len(grouping.labels) / grouping.count - 1
-            found.append((mates * likeness, likeness, grouping))
-    if not found:
-        return structure
-    _, likeness, grouping = max(found, key=lambda each: each[0])
-    structure = replace(structure, grouping=grouping, likeness=likeness)
-    # An intercept for each group would leave nothing of columns that are all steady.
-    if grouping.count < MIN_FLIPPED or (
-        grouping.count < MIN_GROUPS and not structure.steady(data.X.to_numpy()).all()
-    ):
-        return replace(structure, has_intercepts=True)
-    return replace(structure, units=grouping.labels)

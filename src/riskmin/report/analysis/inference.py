@@ -57,14 +57,19 @@ def quiet_fits() -> Iterator[None]:
             raise ReportError(f"A model could not be fitted: {error}") from error
 
 
-def infer(data: Prepared) -> Inference:
-    """Find the structure of the rows, test for a relation and estimate the weights."""
+def numbers_of(data: Prepared) -> tuple[Matrix, Vector, Kind]:
+    """Return X and y as arrays, with any classes numbered, and the kind of target."""
     X = np.ascontiguousarray(data.X, dtype=np.float64)
     numbers = (
         pd.Index(data.labels).get_indexer(pd.Index(data.y)) if data.labels else data.y
     )
     y = np.asarray(numbers, dtype=np.float64)
-    kind = kind_of(y, len(data.labels))
+    return X, y, kind_of(y, len(data.labels))
+
+
+def infer(data: Prepared) -> Inference:
+    """Find the structure of the rows, test for a relation and estimate the weights."""
+    X, y, kind = numbers_of(data)
     with quiet_fits():
         structure = find_structure(data, X, kind.columns(y))
         return Inference(

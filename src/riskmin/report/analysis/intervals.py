@@ -86,7 +86,7 @@ def find_effects(
 ) -> Effects:
     """Estimate each column's weight with the others, and any controls, held fixed."""
     d, contrasts = X.shape[1], kind.contrasts(y)
-    controls = structure.controls(X)
+    controls = np.hstack([structure.controls(X), *structure.group_means(X)])
     D = np.hstack([X, controls]) if controls.size else X
     effects = Effects.unknown(len(contrasts), D.shape[1])
     for c, (among, target) in enumerate(contrasts):
@@ -180,18 +180,42 @@ def _by_units(
     r = r - A @ step
     estimate = np.where(unknown[1:], np.nan, coef + step[1:] / scale)
 
-    units: Indices = structure.filtered_units % MAX_BUNDLES
+    parts = A @ inverse
+    variance, freedom = _jackknife(A, r, gram, parts, structure.filtered_units)
+    for crossing in structure.crossings if structure.series is None else ():
+        labels = crossing.grouping.labels
+        other, its_freedom = _jackknife(A, r, gram, parts, labels)
+        # Both count the rows that share both groups (Cameron, Gelbach and Miller).
+        cells = np.unique(structure.units * len(r) + labels, return_inverse=True)[1]
+        twice = np.sum(sums_by(cells, parts * r[:, np.newaxis]) ** 2, axis=0)
+        total = variance + other - np.minimum(twice, np.minimum(variance, other))
+        freedom = np.maximum(
+            total**2 / (variance**2 / freedom + other**2 / its_freedom),
+            np.minimum(freedom, its_freedom),
+        )
+        variance = total
+    variance[unknown] = np.nan
+    return estimate, np.sqrt(variance[1:]) / scale, freedom[1:]
+
+
+def _jackknife(
+    A: Matrix, r: Vector, gram: Matrix, parts: Matrix, units: Indices
+) -> tuple[Vector, Vector]:
+    """Return each weight's variance as the units are left out in turn, and its freedom.
+
+    ``parts`` holds each row's part in each weight.
+    """
+    units = units % MAX_BUNDLES
     count, variance = int(units.max()) + 1, np.zeros(len(gram))
     for rows in np.split(np.argsort(units), np.cumsum(np.bincount(units))[:-1]):
         rest, lost = _invert(gram - A[rows].T @ A[rows], gram.diagonal())
         variance += (rest @ (A[rows].T @ r[rows])) ** 2
-        unknown |= lost
-    shares = sums_by(units, (A @ inverse) ** 2)
+        variance[lost] = np.nan
+    shares = sums_by(units, parts**2)
     with np.errstate(invalid="ignore"):
         freedom = shares.sum(axis=0) ** 2 / np.sum(shares**2, axis=0)
-    variance[unknown | (variance == 0)] = np.nan
-    stderr = np.sqrt((count - 1) / count * variance[1:]) / scale
-    return estimate, stderr, np.clip(freedom[1:], 1, count - 1)
+    variance[variance == 0] = np.nan
+    return (count - 1) / count * variance, np.clip(freedom, 1, count - 1)
 
 
 def _invert(gram: Matrix, sizes: Vector | None = None) -> tuple[Matrix, Mask]:

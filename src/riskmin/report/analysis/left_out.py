@@ -14,7 +14,7 @@ from riskmin.report.analysis.columnwise import (
     unexplained,
     unit_columns,
 )
-from riskmin.report.analysis.detection import likeness_within
+from riskmin.report.analysis.likeness import likeness_within
 from riskmin.report.analysis.relation import NOTABLE_SHARE, STRICT_LEVEL, notable
 from riskmin.report.analysis.structure import Structure
 from riskmin.report.table.codes import Evidence
@@ -135,7 +135,7 @@ def _roles(structure: Structure) -> dict[str | None, bool]:
     """Name the columns that give the groups and the times, with True for the latter."""
     times = [season.time for season in structure.seasons]
     times += [structure.timeline.name] if structure.timeline else []
-    groups = [structure.grouping.name] if structure.grouping else []
+    groups = [each.name for each in structure.groupings]
     return dict.fromkeys(groups, False) | dict.fromkeys(times, True)
 
 

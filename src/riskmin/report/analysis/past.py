@@ -47,7 +47,7 @@ def is_time(X: Matrix, timeline: Timeline) -> bool:
     ranks = timeline.ranks
     clocks = np.column_stack([ranks, *(t[ranks] for t in timeline.cycles.values())])
     correlations = unit_columns(clocks).T @ unit_columns(X)
-    return bool((correlations**2 > 1 - NEARLY_TIME).any())
+    return timeline.fitted or bool((correlations**2 > 1 - NEARLY_TIME).any())
 
 
 def trend_line(X: Matrix, timeline: Timeline) -> Matrix:

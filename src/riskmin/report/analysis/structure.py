@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from riskmin.inputs.arrays import Indices, Mask, Matrix
-from riskmin.report.analysis.columnwise import sums_by
+from riskmin.inputs.arrays import Array, Indices, Mask, Matrix
+from riskmin.report.analysis.columnwise import means_by
 from riskmin.report.analysis.past import Series, trend_line
 from riskmin.report.table.prepared import Grouping, Timeline
 
@@ -29,6 +29,31 @@ class Season:
     columns: Matrix
 
 
+@dataclass(frozen=True, eq=False)
+class Crossing:
+    """Groups that cut across the main ones, and the likeness that is allowed for."""
+
+    grouping: Grouping
+    likeness: float
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """A column of X whose slope within some groups is not its slope over all rows."""
+
+    grouping: Grouping
+    column: int
+    within: float
+    overall: float
+
+
+def steady_within(labels: Indices, M: Array | Indices) -> Mask:
+    """Tell which columns never change within a group."""
+    members = np.empty(labels.max() + 1, dtype=np.intp)
+    members[labels] = np.arange(len(labels))
+    return np.asarray((M[members[labels]] == M).all(axis=0))
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Structure:
     """The dependence among the rows of a table.
@@ -46,6 +71,12 @@ class Structure:
         The correlation of two residuals in one group.
     has_intercepts : bool
         Whether each group gets its own intercept, instead of counting as a unit.
+    crossings : tuple of Crossing
+        Other groupings with many groups, such as the items that all subjects answer.
+    blocks : tuple of Grouping
+        Other groupings with few groups, each of which gets its own intercept.
+    splits : tuple of Split
+        The columns whose effects are measured within groups, however many there are.
     series : Series or None
         The order in time, if it matters.
     trend : Timeline or None
@@ -59,6 +90,9 @@ class Structure:
     grouping: Grouping | None = None
     likeness: float = 0.0
     has_intercepts: bool = False
+    crossings: tuple[Crossing, ...] = ()
+    blocks: tuple[Grouping, ...] = ()
+    splits: tuple[Split, ...] = ()
     series: Series | None = None
     trend: Timeline | None = None
     seasons: tuple[Season, ...] = ()
@@ -88,12 +122,45 @@ class Structure:
         """The rows that repeat an earlier row, and so share its fold."""
         return np.flatnonzero(self.origins != np.arange(len(self.origins)))
 
-    def steady(self, X: Matrix) -> Mask:
-        """Tell which columns never change within a group."""
+    @property
+    def groupings(self) -> list[Grouping]:
+        """All the groupings that are allowed for, the main one first."""
+        crossed = [each.grouping for each in self.crossings]
+        return [self.grouping, *crossed, *self.blocks] if self.grouping else []
+
+    @property
+    def with_intercepts(self) -> list[Grouping]:
+        """The groupings whose groups each have an intercept."""
+        main = [self.grouping] if self.grouping and self.has_intercepts else []
+        return [*main, *self.blocks]
+
+    @property
+    def compares_within(self) -> bool:
+        """Whether effects are measured within the main groups."""
+        return self.has_intercepts or any(
+            s.grouping is self.grouping for s in self.splits
+        )
+
+    def steady(self, X: Array) -> Mask:
+        """Tell which columns never change within one of the main groups."""
         assert self.grouping is not None
-        labels = self.grouping.labels
-        firsts = np.unique(labels, return_index=True)[1]
-        return np.asarray((X[firsts[labels]] == X).all(axis=0))
+        return steady_within(self.grouping.labels, X)
+
+    def absorbed(self, X: Matrix) -> Mask:
+        """Tell which columns cannot be told from the groups' own intercepts."""
+        steady = [steady_within(each.labels, X) for each in self.with_intercepts]
+        return np.asarray(np.any([np.zeros(X.shape[1], bool), *steady], axis=0))
+
+    def group_means(self, X: Matrix) -> list[Matrix]:
+        """Return the columns that, held fixed, leave a split column its inner slope.
+
+        They are its means in each group (Mundlak's device).
+        """
+        return [
+            means_by(each.grouping.labels, X[:, [each.column]])[each.grouping.labels]
+            for each in self.splits
+            if each.grouping not in self.with_intercepts
+        ]
 
     def controls(self, X: Matrix) -> Matrix:
         """Return the columns, besides the constant, that no relation may lean on.
@@ -102,9 +169,9 @@ class Structure:
         series that drift are correlated. If time is a column, it is on trial instead.
         """
         columns = [np.empty((len(X), 0)), *(each.columns for each in self.seasons)]
-        if self.grouping and self.has_intercepts:
-            others = np.arange(1, self.grouping.count)
-            columns.append(1.0 * (self.grouping.labels[:, np.newaxis] == others))
+        for each in self.with_intercepts:
+            others = np.arange(1, each.count)
+            columns.append(1.0 * (each.labels[:, np.newaxis] == others))
         if self.series:
             columns.append(self.series.controls(X))
         elif self.trend:
@@ -133,8 +200,9 @@ class Structure:
         """
         if self.grouping is None or self.has_intercepts:
             return self.filtered(M)
-        labels = self.grouping.labels
-        sizes, likeness = np.bincount(labels), min(self.likeness, 0.99)
-        shares = 1 - np.sqrt((1 - likeness) / (1 - likeness + sizes * likeness))
-        shared: Matrix = sums_by(labels, M) * (shares / sizes)[:, np.newaxis]
-        return M - shared[labels]
+        for each in (Crossing(self.grouping, self.likeness), *self.crossings):
+            labels, likeness = each.grouping.labels, min(each.likeness, 0.99)
+            sizes = np.bincount(labels)[:, np.newaxis]
+            shares = 1 - np.sqrt((1 - likeness) / (1 - likeness + sizes * likeness))
+            M = M - (shares * means_by(labels, M))[labels]
+        return M

@@ -19,14 +19,17 @@ SPLITS = {
 
 def dependence(analysis: Analysis, data: Prepared) -> list[Finding | None]:
     """Name the groups, the order in time and the seasons."""
-    return [_groups(analysis, data), _series(analysis), _seasons(analysis)]
+    return [
+        _splits(analysis, data),
+        _groups(analysis, data),
+        _series(analysis),
+        _seasons(analysis),
+    ]
 
 
 def untested(analysis: Analysis, data: Prepared) -> list[str]:
     """Name the columns that cannot be told from the groups' own intercepts."""
-    if not analysis.structure.has_intercepts:
-        return []
-    steady = analysis.structure.steady(analysis.X)
+    steady = analysis.structure.absorbed(analysis.X)
     varying = {data.terms[j].column for j in np.flatnonzero(~steady)}
     return [name for name in data.features if name not in varying]
 
@@ -50,12 +53,26 @@ def _groups(analysis: Analysis, data: Prepared) -> Finding | None:
             "the test and the effects compare rows within a group, and say nothing of "
             "differences between groups."
         )
-        if steady := untested(analysis, data):
-            treatment += f" {why_untested(steady)}"
     else:
         treatment = (
             f"So the test and the intervals count {w.count(groups.count, 'group')}, "
             f"not {w.count(len(analysis.y), 'row')}."
+        )
+    for other in structure.groupings[1:]:
+        treatment += (
+            f" The rows also come in {other.count:,} groups by {w.quoted(other.name)}, "
+            + (
+                "each of which has its own intercept."
+                if other in structure.blocks
+                else "which the test and the intervals allow for too."
+            )
+        )
+    if steady := untested(analysis, data):
+        treatment += f" {why_untested(steady)}"
+    if groups.name in data.features and not groups.certain:
+        treatment += (
+            f" {w.quoted(groups.name)} is also fitted as a number. If it only names "
+            f"the groups, use {w.option('--group', [groups.name])}."
         )
     if analysis.trial.scheme == "groups":
         treatment += " Whole groups were held out: the errors are those for a new one."
@@ -70,6 +87,35 @@ def _groups(analysis: Analysis, data: Prepared) -> Finding | None:
         f"Within a group, residuals have a correlation of {structure.likeness:.2f}. "
         f"{treatment} If the rows are independent, use --group none.",
     )
+
+
+def _splits(analysis: Analysis, data: Prepared) -> Finding | None:
+    if not (splits := analysis.structure.splits):
+        return None
+    first = max(splits, key=lambda each: each.within * each.overall < 0)
+    name, target = w.quoted(data.terms[first.column].name), w.quoted(data.target)
+    groups = f"within the groups of {w.quoted(first.grouping.name)}"
+    inner = analysis.shown.intervals[:, first.column].prod(axis=1)
+    if not (inner > 0).any():
+        claim = f"{name} goes with {target} between groups, but not clearly {groups}."
+    elif first.within * first.overall < 0:
+        claim = f"{name} goes with {target} one way {groups}, the other way overall."
+    else:
+        more = "more" if abs(first.within) > abs(first.overall) else "less"
+        claim = f"{name} matters {more} {groups} than it does overall."
+    evidence = ""
+    if not data.labels:
+        evidence = (
+            f"Its least-squares slope is {w.number(first.within)} within groups, and "
+            f"{w.number(first.overall)} if the groups are ignored. "
+        )
+    if others := [data.terms[e.column].name for e in splits if e is not first]:
+        evidence += f"The two slopes also differ for {w.names(others)}. "
+    evidence += (
+        "The effect given here is the one within groups, since the other is mixed with "
+        "whatever else sets the groups apart."
+    )
+    return Finding("within_groups", claim, evidence)
 
 
 def _series(analysis: Analysis) -> Finding | None:

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,30 +12,51 @@ MONTH = rf"({MONTHS})[a-z]*\.?"
 DAY = r"([0-2]?\d|3[01])"  # or the number of a month
 YEAR = r"(1[5-9]|2[01])\d\d"
 QUARTER = re.compile(rf"{YEAR}[- ]?[qmw]\d\d?|q[1-4][- /]?{YEAR}", re.IGNORECASE)
+TIME_OF_DAY = r"\d\d?:\d\d(:[\d.]+)?( ?[ap]m)?"
+# A year that runs into the next, as a season of football or a tax year does.
+TWO_YEARS = rf"{YEAR}[-/–](\d\d){{1,2}}"
 DATE_OR_TIME = re.compile(
     r"([a-z]{3,9},? )?"  # a weekday
     rf"({YEAR}[-/.]{DAY}[-/.]{DAY}|{DAY}[-/.]{DAY}[-/.]({YEAR}|\d\d)"
     rf"|{YEAR}[-/](0\d|1[0-2])|\d\d?/{YEAR}|{QUARTER.pattern}"
     rf"|\d\d?[-. ]+{MONTH}([-, ]+\d{{2,4}})?|{MONTH}[- ](\d\d?,? )?\d{{2,4}}"
-    r"|\d\d?:\d\d(:[\d.]+)?( ?[ap]m)?)"
+    rf"|{TIME_OF_DAY})"
     r"([T, ]+\d\d?:.*)?",
     re.IGNORECASE,
 )
 DAYS_IN = {"year": 365.2425, "week": 7.0, "day": 1.0, "hour": 1 / 24}
 DAYS_IN |= {"quarter": DAYS_IN["year"] / 4, "month": DAYS_IN["year"] / 12}
+DAYS_IN |= {"minute": 1 / 1440, "second": 1 / 86_400, "millisecond": 1 / 86_400_000}
+CENTURY = 36_525
+# As spreadsheets show months and days. pandas would take Jan-15 for the 15th.
+SHORT_FORMATS = ("%b %y", "%y %b", "%B %y")
 
 
 def are_dates(words: pd.Series) -> bool:
     """Tell whether most of a sample of the words are dates or times."""
     sample = words.iloc[:: len(words) // 200 + 1]
-    return bool(np.mean([bool(DATE_OR_TIME.fullmatch(each)) for each in sample]) > 0.8)
+    matches = [bool(DATE_OR_TIME.fullmatch(each)) for each in sample]
+    return bool(np.mean(matches) > 0.8) or _are_two_years(sample)
+
+
+def are_times_of_day(words: pd.Series) -> bool:
+    """Tell whether dates or times are such as 14:30, with no date."""
+    sample = words.dropna().iloc[:20].astype(str)
+    return bool(sample.str.fullmatch(TIME_OF_DAY, case=False).mean() > 0.5)
+
+
+def _are_two_years(texts: pd.Series) -> bool:
+    if not texts.str.fullmatch(TWO_YEARS).all():
+        return False
+    first, second = texts.str[:4].astype(int), texts.str[-2:].astype(int)
+    return bool(((first + 1) % 100 == second).all())
 
 
 def as_times(words: pd.Series) -> pd.Series:
     """Turn dates into a number of days from some start, and anything else into NaN.
 
-    01/02/2024 has two readings. The one that makes dates of more cells is taken, and
-    failing that the one that spaces them more evenly.
+    01/02/2024 has two readings, and so has Jan-15. The one that makes dates of more
+    cells is taken, and failing that the one that spaces them more evenly.
     """
     texts = pd.Series(words.dropna().unique()).astype(str)
     if texts.str.fullmatch(QUARTER).all():
@@ -44,10 +66,10 @@ def as_times(words: pd.Series) -> pd.Series:
         units = texts.str.lower().str.extract("([qmw])", expand=False).map(lengths)
         years, steps = parts.str[1].astype(float), parts.str[0].astype(float)
         times = years * DAYS_IN["year"] + steps * units
+    elif _are_two_years(texts):
+        times = texts.str[:4].astype(float) * DAYS_IN["year"]
     else:
-        # pandas would read even 2024-02-01 with the day first, which nobody writes.
-        choices = [False] if texts.str.match(r"\d{4}").all() else [False, True]
-        times = min((_parse(texts, day_first=c) for c in choices), key=_implausibility)
+        times = min(_readings(texts), key=_implausibility)
     return words.map(dict(zip(texts, times, strict=True))).astype(float)
 
 
@@ -63,11 +85,28 @@ def _implausibility(times: pd.Series) -> tuple[int, float]:
     return int(times.isna().sum()), gaps.std() / gaps.mean() if gaps.size else 0
 
 
-def _parse(texts: pd.Series, *, day_first: bool) -> pd.Series:
+def _readings(texts: pd.Series) -> list[pd.Series]:
+    # pandas would read even 2024-02-01 with the day first, which nobody writes.
+    choices = [False] if texts.str.match(r"\d{4}").all() else [False, True]
+    readings = [_parse(texts, dayfirst=choice) for choice in choices]
+    if texts.str.contains(r"\d{4}").any():
+        return readings
+    spaced = texts.str.replace(r"[-. ]+", " ", regex=True)
+    readings += [_parse(spaced, format=each) for each in SHORT_FORMATS]
+    return [_in_one_century(each) for each in readings]
+
+
+def _parse(texts: pd.Series, **how: Any) -> pd.Series:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)  # pandas says that it is guessing
-        dates = pd.to_datetime(texts, errors="coerce", dayfirst=day_first, utc=True)
-    return in_days(dates)
+        return in_days(pd.to_datetime(texts, errors="coerce", utc=True, **how))
+
+
+def _in_one_century(days: pd.Series) -> pd.Series:
+    """Let years of two digits start after their longest gap, so that 69 follows 68."""
+    distinct = np.unique(days.dropna())
+    gaps = np.diff(distinct, prepend=distinct[-1:] - CENTURY)
+    return (days - distinct[gaps.argmax()]) % CENTURY if gaps.size else days
 
 
 def in_days(dates: pd.Series) -> pd.Series:

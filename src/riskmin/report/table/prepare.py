@@ -10,7 +10,7 @@ from riskmin.report import limits
 from riskmin.report.errors import ReportError
 from riskmin.report.names import distinct, find, quote, quote_some
 from riskmin.report.read.numerals import Notation, NumberReader
-from riskmin.report.table import roles
+from riskmin.report.table import calendar, roles, times
 from riskmin.report.table.codes import Gaps, Missing
 from riskmin.report.table.columns import DATES, Column, understand
 from riskmin.report.table.encoding import encode, plan_terms
@@ -103,8 +103,10 @@ def prepare(
         reasons |= _unsuitable(outcome, used, group)
     else:
         _check_asked_for(used)
-    date = roles.split_date(list(columns.values())) if time is None else None
-    parts = set(date.parts) if date else set()
+    date = calendar.date_in_numbers(list(columns.values()), outcome)
+    if date and time not in (None, *date.names):
+        date = None
+    parts = set(date.names) if date and calendar.is_whole_date(date) else set()
     # They are left out as any date is, unless there is nothing else to fit.
     if features is None and set(wanted) - set(reasons) - parts:
         reasons |= dict.fromkeys(parts, DATES)
@@ -130,10 +132,6 @@ def prepare(
         encode(terms, {c.name: c.values.to_numpy()[rows] for c in used})
         for rows in map(body.index.get_indexer, (kept, lost))
     )
-    if date and parts <= set(reasons):
-        timelines: tuple[Timeline, ...] = (date.timeline(kept),)
-    else:
-        timelines = _timelines(time, columns, index, kept)
     unused = [
         _unused(columns[name], kept)
         for name, reason in reasons.items()
@@ -172,8 +170,8 @@ def prepare(
         notation=notation,
         lost_X=lost_X,
         lost_y=lost_y.map(labels) if labels else lost_y,
-        groupings=_groupings(group, columns, used, kept),
-        timelines=timelines,
+        groupings=_groupings(group, columns, used, kept, features is not None),
+        timelines=_timelines(time, columns, date, reasons, index, kept),
     )
 
 
@@ -242,18 +240,28 @@ def _unsuitable(target: Column, columns: list[Column], group: Choice) -> dict[st
 
 
 def _unused(column: Column, kept: pd.Index) -> Unused:
-    values = roles.times_of(column) if column.problem == DATES else column.values
+    values = (
+        times.clock_of(column).times() if column.problem == DATES else column.values
+    )
     if column.is_numeric and roles.label_reason(column) == roles.IDENTIFIERS:
         values = values.astype(object)  # their sizes mean nothing
     return Unused(column.name, values.loc[kept], usable=not column.problem)
 
 
 def _groupings(
-    group: Choice, columns: dict[str, Column], used: list[Column], kept: pd.Index
+    group: Choice,
+    columns: dict[str, Column],
+    used: list[Column],
+    kept: pd.Index,
+    asked_for: bool,
 ) -> tuple[Grouping, ...]:
     if group is None:
         fitted = {column.name for column in used}
-        return tuple(roles.possible_groupings(list(columns.values()), fitted, kept))
+        return tuple(
+            roles.possible_groupings(
+                list(columns.values()), fitted, kept, asked_for=asked_for
+            )
+        )
     if not group:
         return ()
     named = roles.grouping(columns[group], kept, certain=True)
@@ -263,12 +271,21 @@ def _groupings(
 
 
 def _timelines(
-    time: Choice, columns: dict[str, Column], index: pd.Index, kept: pd.Index
+    time: Choice,
+    columns: dict[str, Column],
+    date: calendar.Clock | None,
+    reasons: dict[str, str],
+    index: pd.Index,
+    kept: pd.Index,
 ) -> tuple[Timeline, ...]:
+    fitted = columns.keys() - reasons
     if time is None:
-        found = roles.possible_timelines(list(columns.values()), index, kept)
+        able = [c for c in columns.values() if reasons.get(c.name) != roles.IDENTIFIERS]
+        found = times.possible_timelines(able, date, fitted, index, kept)
         return (*found, Timeline(None, np.arange(len(kept)), certain=False))
-    return (roles.named_timeline(columns[time], kept),) if time else ()
+    if not time:
+        return ()
+    return (times.named_timeline(date or times.clock_of(columns[time]), fitted, kept),)
 
 
 def _check_asked_for(columns: list[Column]) -> None:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from riskmin.inputs.arrays import Indices, Matrix, Vector
 from riskmin.report.read.numerals import Notation
+from riskmin.report.table.calendar import Clock, are_whole
 from riskmin.report.table.codes import Evidence
 from riskmin.report.table.encoding import Term
 
@@ -103,11 +104,32 @@ class Grouping:
         Each row's group, numbered from 0.
     certain : bool
         Whether it is an identifier. If not, the residuals must bear it out.
+    levels : Index
+        The value of each group, in order if they are numbers. Rows with no value are
+        further groups of one.
+    named : bool
+        Whether it holds numbers under a name such as *school*.
+    may_measure : bool
+        Whether it holds numbers with nothing in favour of groups, except that they
+        repeat. An age and a rating do that too.
     """
 
     name: str
     labels: Indices
     certain: bool
+    levels: pd.Index
+    named: bool = False
+    may_measure: bool = False
+
+    @property
+    def looks_numbered(self) -> bool:
+        """Whether its numbers count from a round start, or are codes of one length."""
+        if self.levels.dtype.kind != "f" or not are_whole(self.levels.to_numpy()):
+            return False
+        low, high = self.levels[0], self.levels[-1]
+        counts_up = low % 100 in (0, 1) and 3 * len(self.levels) > 2 * (high - low)
+        are_codes = low >= 1000 and len(f"{low:.0f}") == len(f"{high:.0f}")
+        return bool(counts_up or (are_codes and (self.levels % 10 > 0).any()))
 
     @property
     def count(self) -> int:
@@ -130,12 +152,26 @@ class Timeline:
     cycles : dict of str to ndarray
         For each period that might repeat, such as ``"year"``, the distinct times
         measured in it. The shortest period comes first.
+    clock : Clock or None
+        The columns that give it, and how to read them. None for an index too.
+    guessed : bool
+        Whether nothing speaks for a time except numbers at even steps.
+    fitted : bool
+        Whether its column is fitted; or, of a date in several columns, the year.
     """
 
     name: str | None
     ranks: Indices
     certain: bool
     cycles: dict[str, Vector] = field(default_factory=dict)
+    clock: Clock | None = None
+    guessed: bool = False
+    fitted: bool = False
+
+    @property
+    def columns(self) -> list[str]:
+        """The names of the columns that give it."""
+        return self.clock.names if self.clock else []
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,40 +1,38 @@
-"""Columns that describe the rows rather than measure them: labels and times."""
+"""Columns that label the rows rather than measure them, and the groups they make."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from riskmin.report.errors import ReportError
 from riskmin.report.limits import FEW_REPEATS, MIN_GROUPS
-from riskmin.report.names import quote
+from riskmin.report.table.calendar import are_whole
 from riskmin.report.table.columns import DATES, EMPTY, Column
-from riskmin.report.table.dates import DAYS_IN, as_parts_of_year, as_times, in_days
-from riskmin.report.table.prepared import Grouping, Timeline
+from riskmin.report.table.prepared import Grouping
+from riskmin.report.table.times import STAMPS, TIMES
 
 IDENTIFIERS = "identifiers, to judge by the name"
 ROW_NUMBERS = "row numbers"
 INDIVIDUALS = {
     *("patient", "subject", "subj", "participant", "person", "individual"),
-    *("respondent", "student", "pupil", "customer", "user", "household", "animal"),
+    *("respondent", "student", "pupil", "customer", "user", "animal"),
 }
 CLUSTERS = {
-    *("school", "class", "teacher", "clinic", "hospital", "doctor", "ward", "site"),
+    *("school", "teacher", "clinic", "hospital", "doctor", "ward", "site"),
     *("centre", "center", "store", "shop", "branch", "firm", "company", "team"),
-    *("family", "litter", "farm", "herd", "plot", "block", "batch", "cage", "tank"),
-    *("village", "district", "county", "state", "country", "cluster", "group"),
+    *("litter", "farm", "herd", "plot", "block", "batch", "cage", "tank"),
+    *("village", "district", "county", "country", "cluster"),
 }
+# These may as well be a size, a grade or a treatment.
+VAGUE_CLUSTERS = {"household", "family", "class", "group", "state"}
 NUMBERINGS = {"id", "no", "nr", "number", "code", "name"}
-TIMES = {
-    *("date", "datetime", "timestamp", "time", "t", "period", "step"),
-    *("year", "yr", "quarter", "month", "week", "day", "hour"),
-}
 NUMBERED_LABEL = re.compile(r"([^\W\d]{1,12}[-_ #]?)\d+")
-SEASONS = ("day", "week", "year")
-# If the unit of time is unknown: a year of quarters, a week, a year of months, a day.
-USUAL_PERIODS = (4, 7, 12, 24)
+# Fewer numbers than this cannot zigzag.
+MIN_NUMBERED = 4
+# As shares of the rows.
+LARGEST_GROUP, MOST_GROUPS = 0.2, 0.75
 SAMPLE_ROWS, SAMPLE_TWINS = 5000, 100
 
 
@@ -42,11 +40,11 @@ def label_reason(column: Column) -> str:
     """Say why a column merely labels the rows. Empty if it does not."""
     values, words = column.values.dropna(), column.words
     if column.is_numeric:
-        if {"date", "datetime", "timestamp"} & set(words) and (
+        if STAMPS & set(words) and (
             values.between(20_000, 80_000).all() or values.min() > 19_000_000
         ):
             return DATES  # as a spreadsheet or a clock counts them
-        if (values != values.round()).any():
+        if not are_whole(values.to_numpy()):
             return ""
     levels = values.nunique()
     if column.is_numeric:
@@ -58,7 +56,7 @@ def label_reason(column: Column) -> str:
         ):
             return IDENTIFIERS
     if words[-1] in NUMBERINGS:
-        names_one = words[-1] == "id" or words[0] in INDIVIDUALS
+        names_one = words[-1] == "id" or words[0] in {*INDIVIDUALS, "household"}
     else:
         names_one = len(words) == 1 and words[0] in INDIVIDUALS
     return IDENTIFIERS if names_one and levels >= MIN_GROUPS else ""
@@ -91,35 +89,69 @@ def grouping(column: Column, kept: pd.Index, *, certain: bool) -> Grouping:
     """Label the rows kept by their value in a column. A row with none is on its own."""
     if label_reason(column) == IDENTIFIERS:  # elsewhere, NA is a level like any other
         column = column.without_marks()
-    labels, levels = pd.factorize(column.values.loc[kept])
+    labels, levels = pd.factorize(column.values.loc[kept], sort=column.is_numeric)
     labels[labels < 0] = len(levels) + np.arange(np.count_nonzero(labels < 0))
-    return Grouping(column.name, labels, certain)
+    return Grouping(column.name, labels, certain, pd.Index(levels))
 
 
 def possible_groupings(
-    columns: Sequence[Column], fitted: set[str], kept: pd.Index
+    columns: Sequence[Column], fitted: set[str], kept: pd.Index, *, asked_for: bool
 ) -> list[Grouping]:
-    """List the columns whose repeated values may mark rows that belong together."""
+    """List the columns whose repeated values may mark rows that belong together.
+
+    If the fitted columns were ``asked_for``, none may lose its effect to intercepts.
+    """
     found = []
     shared = _fix_another([c for c in columns if c.name in fitted], kept)
     for column in columns:
-        if column.name in fitted:
-            certain = False
-            possible = (
-                column.name in shared
-                or _numbers_its_runs(column)
-                or _numbers_clusters(column)
-            )
-        else:
-            certain = label_reason(column) == IDENTIFIERS or is_numbered_label(column)
-            possible = certain or (bool(column.problem) and not column.is_numeric)
-        if possible:
+        is_fitted = column.name in fitted
+        certain = not is_fitted and (
+            label_reason(column) == IDENTIFIERS or is_numbered_label(column)
+        )
+        if column.is_numeric and not certain:
+            candidate, least = _numbered_grouping(column, kept, column.name in shared)
+            if is_fitted and (asked_for or len(fitted) == 1):
+                least = MIN_GROUPS
+        elif not is_fitted:
             candidate = grouping(column, kept, certain=certain)
             if candidate.count > (1 - FEW_REPEATS) * len(kept):
                 candidate = replace(candidate, certain=False)
-            if (2 if certain else MIN_GROUPS) <= candidate.count < len(kept):
-                found.append(candidate)
+            least = 2 if certain else MIN_GROUPS
+        else:
+            continue
+        if candidate and least <= candidate.count < len(kept):
+            found.append(candidate)
     return found
+
+
+def _numbered_grouping(
+    column: Column, kept: pd.Index, fixes_another: bool
+) -> tuple[Grouping | None, int]:
+    """Group the rows by a column of numbers, and say how many groups it must have."""
+    is_whole = are_whole(column.values.to_numpy())
+    if TIMES & set(column.words) or not (is_whole or fixes_another):
+        return None, 0
+    found = grouping(column, kept, certain=False)
+    if is_whole and _has_a_name_among(INDIVIDUALS | CLUSTERS, column):
+        return replace(found, named=True), 3
+    if found.count >= MIN_GROUPS and (
+        fixes_another
+        or _has_a_name_among(VAGUE_CLUSTERS, column)
+        or _numbers_its_runs(column)
+    ):
+        return found, MIN_GROUPS
+    able = _share_out_the_rows(found)
+    return replace(found, may_measure=True) if able else None, MIN_NUMBERED
+
+
+def _share_out_the_rows(grouping: Grouping) -> bool:
+    """Tell individuals from a rating with rare ends, or a count that is often zero."""
+    sizes, n = np.bincount(grouping.labels), len(grouping.labels)
+    if grouping.count < MIN_GROUPS:
+        return bool(2 * sizes.min() >= sizes.mean())
+    return grouping.count < MOST_GROUPS * n and bool(
+        sizes.max() <= max(LARGEST_GROUP * n, 3 * sizes.mean())
+    )
 
 
 def _fix_another(columns: Sequence[Column], kept: pd.Index) -> set[str]:
@@ -144,95 +176,15 @@ def _fix_another(columns: Sequence[Column], kept: pd.Index) -> set[str]:
     return found
 
 
-def _numbers_clusters(column: Column) -> bool:
-    """Tell whether a column of numbers has a name such as school, or site code."""
+def _has_a_name_among(names: set[str], column: Column) -> bool:
+    """Tell whether a column has a name such as school, site code or userid."""
     words = [word for word in column.words if word not in NUMBERINGS]
-    return column.is_numeric and len(words) == 1 and words[0] in CLUSTERS
+    return len(words) == 1 and words[0].removesuffix("id") in names
 
 
 def _numbers_its_runs(column: Column) -> bool:
     """Tell whether a column runs like 1, 1, 1, 2, 2, 3, as numbered groups do."""
-    if not column.is_numeric or TIMES & set(column.words):
-        return False
     steps = np.diff(column.values.dropna())
     changes = steps[steps != 0]
     counts_up = len(changes) < 2 * np.sum(changes == 1) <= len(steps)
     return bool(counts_up and len(changes) + 1 == column.values.nunique())
-
-
-def times_of(column: Column) -> pd.Series:
-    """Return numbers that rise with the column's dates, or with its own numbers."""
-    return column.values if column.is_numeric else as_times(column.values)
-
-
-def named_timeline(column: Column, kept: pd.Index) -> Timeline:
-    """Take the order of the rows from the column that the user named."""
-    times = times_of(column).loc[kept]
-    if times.nunique() < 2:
-        raise ReportError(
-            f"--time: {quote(column.name)} must hold dates or numbers that differ."
-        )
-    return _timeline(column.name, times, _unit_of(column), certain=True)
-
-
-def possible_timelines(
-    columns: Sequence[Column], index: pd.Index, kept: pd.Index
-) -> list[Timeline]:
-    """List the orders in time that the rows may have."""
-    found = {
-        column.name: (times_of(column), _unit_of(column))
-        for column in columns
-        if column.problem == DATES or (column.is_numeric and column.words[-1] in TIMES)
-    }
-    if isinstance(index, pd.DatetimeIndex | pd.PeriodIndex):
-        stamps = index.to_timestamp() if isinstance(index, pd.PeriodIndex) else index
-        found[str(index.name or "index")] = in_days(pd.Series(stamps)), "day"
-    return [
-        _timeline(name, times.loc[kept], unit, certain=False)
-        for name, (times, unit) in found.items()
-        if times.loc[kept].notna().mean() > 0.9 and times.loc[kept].nunique() > 1
-    ]
-
-
-@dataclass(frozen=True, eq=False)
-class SplitDate:
-    """The names of the columns that make up a date, and that date in days."""
-
-    parts: tuple[str, str]
-    days: pd.Series
-
-    def timeline(self, kept: pd.Index) -> Timeline:
-        """Take the order of the rows from it."""
-        name = ", ".join(self.parts)
-        return _timeline(name, self.days.loc[kept], "day", certain=False)
-
-
-def split_date(columns: Sequence[Column]) -> SplitDate | None:
-    """Find a year and a month, or a quarter, that give each row a date of its own."""
-    named = {c.words[-1]: c for c in columns if len(c.words) == 1 and not c.problem}
-    if not ((year := named.get("year")) and year.is_numeric):
-        return None
-    for unit in ("month", "quarter"):
-        if part := named.get(unit):
-            numbers = part.values if part.is_numeric else as_parts_of_year(part.values)
-            days = year.values * DAYS_IN["year"] + numbers * DAYS_IN[unit]
-            in_range = numbers.between(1, round(DAYS_IN["year"] / DAYS_IN[unit])).all()
-            if in_range and days.is_unique:
-                return SplitDate((year.name, part.name), days)
-    return None
-
-
-def _unit_of(column: Column) -> str:
-    """Name what ``times_of`` counts, as far as the column says."""
-    return column.words[-1] if column.is_numeric else "day"
-
-
-def _timeline(name: str, times: pd.Series, unit: str, *, certain: bool) -> Timeline:
-    # A row with no date is taken to come with the row above it.
-    distinct, ranks = np.unique(times.ffill().bfill(), return_inverse=True)
-    if unit in DAYS_IN:
-        periods = {season: DAYS_IN[season] / DAYS_IN[unit] for season in SEASONS}
-    else:
-        periods = {f"{steps} steps": steps for steps in USUAL_PERIODS}
-    cycles = {season: distinct / length for season, length in periods.items()}
-    return Timeline(name, ranks, certain, cycles)
