@@ -110,7 +110,7 @@ def write_report(arguments: argparse.Namespace) -> None:
     """Read the table, analyse it, and save the page and any predictions."""
     from riskmin.report import analyze
     from riskmin.report.errors import ReportError
-    from riskmin.report.prediction import as_csv
+    from riskmin.report.prediction.output import as_csv
     from riskmin.report.saving import write_whole
 
     check_outputs(arguments)

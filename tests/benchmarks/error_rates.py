@@ -71,22 +71,36 @@ def measure(name, count, related_count):
     }
 
 
+def past_and_future(frame):
+    """Cut off the last tenth of a series' times."""
+    times = frame.get("date", frame.get("year", frame.index.to_series()))
+    if "Jahr" in frame:
+        times = frame[["Jahr", "Monat", "Tag"]] @ [10_000, 100, 1]
+    is_past = times.rank(method="dense", pct=True) <= 0.9
+    return frame[is_past], frame[~is_past]
+
+
 def whole_reports(name, count):
-    """Report on one table, and predict the rows of the next."""
+    """Report on one table, and predict the next; or a series' own future."""
     definite, covered = [], []
     made = list(tables(name, True, count + 1))
-    for table, new in pairwise(made):
+    for table, following in pairwise(made):
         is_long = len(table.frame) >= LONG
         if not is_long and table.frame["y"].nunique() <= 2:
             continue
-        report = analyze(table.frame, "y")
+        old, new = table.frame, following.frame
+        if table.is_series:
+            old, new = past_and_future(old)
+        else:  # another table has other patients, whatever their numbers
+            ids = new.filter(regex="_id$|maus")
+            new = new.assign(**ids + 10 * len(old))
+        report = analyze(old, "y")
         claims = {f["topic"]: f["claim"] for f in report.as_json()["findings"]}
         if is_long:
             definite.append("unclear" not in claims["more_rows"])
-        guesses = report.predict(new.frame).dropna()
-        # Another draw of a series is no continuation of this one.
-        if "low" in guesses and not table.is_series:
-            y = new.frame["y"][guesses.index]
+        guesses = report.predict(new).dropna()
+        if "low" in guesses:
+            y = new["y"][guesses.index]
             covered.append(y.between(guesses["low"], guesses["high"]).mean())
     return {
         "definite_on_more_rows": share(definite),

@@ -108,14 +108,14 @@ def test_nothing_is_folded_away_from_the_printer(page):
 
 def test_a_notebook_gets_the_whole_report_in_markup_that_it_keeps(report, page):
     shown = Page(report._repr_html_())
-    assert not {"iframe", "script", "b", "body"} & {tag for tag, _ in shown.tags}
+    assert not {"iframe", "script", "svg", "b", "body"} & {tag for tag, _ in shown.tags}
     words = [
         "".join(each.text).split("Risk Minimization report")[1]
         for each in (shown, page)
     ]
     assert words[0].split() == words[1].split()
     pictures = [address.partition(",")[2] for address in shown.values("src")]
-    assert len(pictures) == page.values("class").count("plot")
+    assert len(pictures) == [tag for tag, _ in page.tags].count("svg")
     assert all(
         ElementTree.fromstring(base64.b64decode(each)).tag.endswith("}svg")
         for each in pictures

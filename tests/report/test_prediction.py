@@ -72,7 +72,7 @@ def test_a_counts_interval_grows_with_its_mean_and_stops_at_zero():
 
 def test_too_few_rows_held_out_give_no_false_bound():
     x, y = np.random.default_rng(0).normal(size=(2, 24))
-    table = pd.DataFrame({"when": np.arange(24), "x": x, "y": y})
+    table = pd.DataFrame({"when": np.arange(24) // 6, "x": x, "y": y})
     report = analyze(table, "y", features=["x"], time="when")
     (row,) = report.predict(table[:1]).itertuples()
     assert (row.low, row.high) == (-np.inf, np.inf)

@@ -7,6 +7,8 @@ MIN_ROWS_PER_CLASS = 5
 MAX_CLASSES = 20
 # Fewer groups than this are too few to stand as a sample of all groups.
 MIN_GROUPS = 10
+# The fewest dates from which a level is followed into the future.
+MIN_DATES = 8
 # Fewer repeated rows than this share change no test or interval.
 FEW_REPEATS = 0.05
 # Numbers with more values than this are measurements, whatever is written among them.

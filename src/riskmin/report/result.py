@@ -52,11 +52,14 @@ class Report:
     def predict(self, frame: Any) -> pd.DataFrame:
         """Apply the best model to new rows, whose columns are matched by name.
 
+        If the findings allow for time or compare within groups, give the rows their
+        time and their group too.
+
         Returns
         -------
         DataFrame
             With the index of ``frame``, a ``prediction`` and a ``note``. For a number,
-            ``low`` and ``high`` are a 95% conformal interval. For classes, each has a
+            ``low`` and ``high`` are a 95% interval. For classes, each has a
             column ``probability of <class>``. A row with a gap or an unseen level gets
             no prediction, and its note says why.
 

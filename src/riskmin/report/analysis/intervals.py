@@ -74,11 +74,16 @@ class Effects:
         return np.asarray(self.pure.any(axis=0))
 
     @property
+    def tested(self) -> int:
+        """The number of weights that have an interval."""
+        return int(np.isfinite(self.stderr).sum())
+
+    @property
     def clear(self) -> Mask:
         """Whether each weight differs from zero, by Bonferroni's rule."""
         size = np.minimum(np.abs(self.estimate), np.abs(self.estimate - self.bias))
         p = 2 * stdtr(self.freedom, -size / self.stderr)
-        return np.asarray(p < (1 - LEVEL) / p.size)
+        return np.asarray(p < (1 - LEVEL) / max(self.tested, 1))
 
 
 def find_effects(

@@ -17,6 +17,8 @@ GRID_SIZE, SHORT_GRID_SIZE, VERY_MANY_ROWS = 12, 6, 20_000
 LARGEST_LOG_MEAN = 200.0
 # An amount that is this often zero behaves like a count, even if it has fractions.
 MANY_ZEROS = 0.2
+# So may one that comes near zero and is this skewed, as prices and incomes are.
+LONG_TAIL = 1.0
 
 
 @dataclass(frozen=True)
@@ -225,5 +227,18 @@ def kind_of(y: Vector, classes: int) -> Kind:
     """Choose the kind for a target that holds numbers, or this many classes."""
     if classes:
         return TWO_VALUED if classes == 2 else replace(MANY_VALUED, classes=classes)
+    if y.min() < 0:
+        return NUMERIC
     like_a_count = (y == y.round()).all() or np.mean(y == 0) >= MANY_ZEROS
-    return COUNT if y.min() >= 0 and like_a_count else NUMERIC
+    multiplies = comes_near_zero(y) and skew(y) > LONG_TAIL
+    return COUNT if like_a_count or multiplies else NUMERIC
+
+
+def comes_near_zero(y: Vector) -> bool:
+    """Tell whether a target's least value is small beside its mean."""
+    return bool(3 * y.min() < y.mean())
+
+
+def skew(y: Vector) -> float:
+    """Return the mean cube of the standardised values."""
+    return float(np.mean(((y - y.mean()) / y.std()) ** 3))

@@ -36,16 +36,23 @@ class Misfit:
         return Misfit(curved, self.pair or other.pair)
 
 
+def ample_rows(structure: Structure) -> tuple[slice, Structure]:
+    """Thin out a very long table, if its rows are independent."""
+    n = len(structure.units)
+    if structure.is_plain and structure.counts_rows and n > 2 * AMPLE_ROWS:
+        some = slice(None, None, n // AMPLE_ROWS)
+        return some, Structure.of_rows(len(range(n)[some]))
+    return slice(None), structure
+
+
 def find_misfit(
     family: Family, X: Matrix, y: Vector, mean: Vector, rows: Mask, structure: Structure
 ) -> Misfit:
     """Look for squares, cubes and products in what a fit leaves of some rows."""
     if 2 * X.shape[1] >= len(X):
         return Misfit()
-    if structure.is_plain and structure.counts_rows and len(X) > 2 * AMPLE_ROWS:
-        step = len(X) // AMPLE_ROWS
-        X, y, mean, rows = X[::step], y[::step], mean[::step], rows[::step]
-        structure = Structure.of_rows(len(X))
+    some, structure = ample_rows(structure)
+    X, y, mean, rows = X[some], y[some], mean[some], rows[some]
     tamed = tame(X)
     powers, owners = bends(tamed)
     variance = family.variance(mean) * rows

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from riskmin.inputs.arrays import Matrix, Vector
+from riskmin.inputs.arrays import Vector
 from riskmin.losses import HUBER_DELTA, Gaussian, HuberNoise, Laplace, Noise
 from riskmin.report.analysis.comparison import Comparison, skewed_difference
 from riskmin.report.analysis.fitting import Fits
@@ -46,10 +46,9 @@ def is_heavily_tied(y: Vector) -> bool:
     return bool(counts @ (counts - 1) > OFTEN_TIED * len(y) * (len(y) - 1))
 
 
-def compare_laws(
-    X: Matrix, y: Vector, fits: Fits, trial: Trial, rank: int
-) -> Laws | None:
+def compare_laws(fits: Fits, trial: Trial, rank: int) -> Laws | None:
     """Compare the laws, unless some fit leaves no residual to measure."""
+    X, y = trial.X, trial.y
     sizes = np.abs(X).mean(axis=0)
 
     def residuals(fits: Fits) -> dict[str, Vector]:

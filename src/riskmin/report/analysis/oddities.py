@@ -1,13 +1,10 @@
-"""Columns that need a second look: wild values, leaks and near-copies."""
+"""Columns that need a second look: wild values and near-copies."""
 
 from dataclasses import dataclass
-from itertools import combinations
 
 import numpy as np
-import pandas as pd
 
 from riskmin.inputs.arrays import Indices, Matrix, Vector
-from riskmin.metrics import roc_area
 from riskmin.report.analysis.columnwise import unit_columns
 from riskmin.report.analysis.kinds import Kind
 from riskmin.report.table.prepared import Prepared
@@ -16,13 +13,8 @@ from riskmin.report.table.prepared import Prepared
 # Up to a twentieth of the rows may hold such values, or a quarter if very far.
 FAR, VERY_FAR = 2, 10
 MAX_FAR_VALUES = 3
-# The share of the target's variation from which one column is suspected of leaking it.
-LEAKS = 0.995
-# The share that several columns together may leave, before they are suspected too.
-NEXT_TO_NOTHING = 1e-4
 # The share of a column's variance from which the others hide its own effect.
 NEARLY_DEPENDENT = 0.98
-SAMPLE_ROWS = 5000
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,37 +51,6 @@ def far_values(X: Matrix) -> list[FarValues]:
     return found
 
 
-def leaks(data: Prepared, kind: Kind, X: Matrix, y: Vector) -> list[str]:
-    """Name the table's columns that give the target away almost alone."""
-    sample = np.arange(0, len(y), 1 if kind.classes else len(y) // SAMPLE_ROWS + 1)
-    if kind.classes:  # a sample of each, so that a rare class keeps its rows
-        strata = [np.flatnonzero(y == k) for k in range(kind.classes)]
-        sample = np.concatenate([s[:: len(s) // SAMPLE_ROWS + 1] for s in strata])
-    X, y = X[sample], y[sample]
-    if kind.classes:
-        strength = np.ones(X.shape[1])
-        for a, b in combinations(range(kind.classes), 2):
-            rows, suspect = (y == a) | (y == b), strength >= LEAKS
-            areas = [roc_area(y[rows], column) for column in X[rows][:, suspect].T]
-            strength[suspect] = np.abs(2 * np.array(areas) - 1)
-    else:
-        pairs = (X, y[:, np.newaxis]), (_ranks(X), _ranks(y[:, np.newaxis]))
-        squares = [(unit_columns(a).T @ unit_columns(b))[:, 0] ** 2 for a, b in pairs]
-        strength = np.max(squares, axis=0)
-    found = {data.terms[j].column for j in np.flatnonzero(strength >= LEAKS)}
-
-    Y = unit_columns(kind.columns(y))
-    for category in data.categories:
-        Z = unit_columns(X[:, [term.column == category.name for term in data.terms]])
-        if np.sum((Z @ np.linalg.lstsq(Z, Y)[0]) ** 2) >= LEAKS * Y.shape[1]:
-            found.add(category.name)
-    return [name for name in data.features if name in found]
-
-
-def _ranks(M: Matrix) -> Matrix:
-    return pd.DataFrame(M).rank().to_numpy()
-
-
 def near_copies(data: Prepared, X: Matrix) -> list[str]:
     """Name the table's columns that the others predict almost exactly."""
     if 2 * X.shape[1] >= len(X):
@@ -114,13 +75,3 @@ def separating(kind: Kind, X: Matrix, y: Vector) -> Indices:
         below, above = a.max(axis=0) <= b.min(axis=0), b.max(axis=0) <= a.min(axis=0)
         apart |= below != above  # both hold if the column is constant here
     return np.flatnonzero(apart)
-
-
-def parts_of_target(coef: Vector, X: Matrix, y: Vector) -> Indices:
-    """If a linear fit leaves next to nothing, list the columns that it leans on."""
-    n, d = X.shape
-    noise = np.var(y - X @ coef) * n / max(n - d - 1, 1)
-    if noise > NEXT_TO_NOTHING * y.var():
-        return np.arange(0)
-    parts = coef**2 * X.var(axis=0)
-    return np.flatnonzero(parts > max(100 * noise, 1e-12 * y.var()))

@@ -9,30 +9,22 @@ from riskmin.inputs.arrays import Array, Indices, Mask, Matrix, Vector
 from riskmin.inputs.data import check_data
 from riskmin.numerics.design import Design
 from riskmin.report.analysis.calibration import Group, calibrate
-from riskmin.report.analysis.columnwise import unit_columns
+from riskmin.report.analysis.choice import best_model, lead_model
 from riskmin.report.analysis.fitting import Fits, fit_all
+from riskmin.report.analysis.headroom import headroom
 from riskmin.report.analysis.inference import Inference, infer, quiet_fits
 from riskmin.report.analysis.intervals import Effects
-from riskmin.report.analysis.kinds import MEASURES, Family
+from riskmin.report.analysis.kinds import Family
 from riskmin.report.analysis.misfit import Misfit, find_misfit
+from riskmin.report.analysis.misses import find_outliers, fit_spread
 from riskmin.report.analysis.noise import Laws, compare_laws, is_heavily_tied
 from riskmin.report.analysis.oddities import FarValues, far_values
-from riskmin.report.analysis.past import Series
 from riskmin.report.analysis.resampling import inner_folds
-from riskmin.report.analysis.series import persistence
+from riskmin.report.analysis.structure import Structure
 from riskmin.report.analysis.trial import Trial, run_trial, without_rounding
-from riskmin.report.table.prepared import Prepared
-
-# In upper quartiles of the residuals' sizes: 9 standard deviations of a Gaussian.
-OUTLYING = 8
-# A plainer model is preferred unless another's error is lower by this share.
-WORTH_A_CHANGE = 0.01
-# With less skew, whole numbers look like a rating. A count of mean 9 has 1/3.
-MIN_SKEW = 0.3
-# If this share of a plain fit's error is for want of rows, it could hide a relation.
-ROOM_TO_HIDE = 0.05
-# Beyond this share of the error, a count of weights is no guide to their cost.
-ROUGH_COST = 0.25
+from riskmin.report.analysis.within import as_compared, compared_within
+from riskmin.report.limits import MIN_DATES
+from riskmin.report.table.prepared import Grouping, Prepared, Timeline
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -45,10 +37,18 @@ class Analysis(Inference):
         Each model, fitted to all rows.
     trial : Trial
         How each did on rows held out.
+    followed : Timeline or None
+        The order in time along which new rows are forecast.
     """
 
     fits: Fits
     trial: Trial
+    followed: Timeline | None
+
+    @property
+    def within(self) -> Grouping | None:
+        """The groups, if any, within which the models compare rows."""
+        return compared_within(self.structure)
 
     @property
     def separated(self) -> bool:
@@ -86,9 +86,9 @@ class Analysis(Inference):
         """Whether least squares passes through every row, with rows to spare."""
         if self.kind.classes or self.too_wide:
             return False
-        fit, sizes = self.fits.models["least_squares"], np.abs(self.X).mean(axis=0)
-        fitted = without_rounding(fit.predict(self.X), self.y, fit, sizes)
-        return bool((fitted == self.y).all())
+        fit, X, y = self.fits.models["least_squares"], self.trial.X, self.trial.y
+        fitted = without_rounding(fit.predict(X), y, fit, np.abs(X).mean(axis=0))
+        return bool((fitted == y).all())
 
     @cached_property
     def tied(self) -> bool:
@@ -100,25 +100,12 @@ class Analysis(Inference):
         """The comparison of three continuous laws of noise, where it makes sense."""
         if self.kind.classes or self.tied or self.lead == "poisson":
             return None
-        return compare_laws(self.X, self.y, self.fits, self.trial, self.rank)
+        return compare_laws(self.fits, self.trial, self.rank)
 
     @cached_property
     def lead(self) -> str:
-        """The plain model whose weights the findings quote.
-
-        For counts that come near zero, that is Poisson if it is clearly better. It
-        also wins a tie, if they are small and skewed as a Poisson law is.
-        """
-        y = self.y
-        if "poisson" not in self.kind.models or "poisson" in self.fits.stood_in:
-            return self.kind.plain
-        verdict = self.trial.change("squared", "poisson", "least_squares").verdict
-        skew = np.mean(((y - y.mean()) / y.std()) ** 3)
-        small = self.tied and y.min() == 0 and skew > MIN_SKEW
-        suits = (verdict == "lower" and 3 * y.min() < y.mean()) or (
-            small and verdict == "tie"
-        )
-        return "poisson" if suits else self.kind.plain
+        """The plain model whose weights the findings quote."""
+        return lead_model(self.kind, self.y, self.fits, self.trial)
 
     @property
     def family(self) -> Family:
@@ -135,26 +122,22 @@ class Analysis(Inference):
 
     @cached_property
     def best(self) -> str:
-        """The model for new rows: the plainest of those with about the least error."""
-        errors, rivals = self.trial.errors[self.measure], [self.lead]
-        for name in self.models:
-            suits = self.kind.models[name].measure == self.measure
-            wins = self.trial.change(self.measure, name, self.lead).verdict == "lower"
-            # A line can predict a negative count, so it must clearly beat Poisson. A
-            # fit of the median would predict 0 for every row of a sparse count.
-            if (suits and self.lead != "poisson") or (
-                wins and (suits or not self.tied)
-            ):
-                rivals.append(name)
-        enough = (1 + WORTH_A_CHANGE) * min(errors[name].mean() for name in rivals)
-        return next(name for name in rivals if errors[name].mean() <= enough)
+        """The model for new rows."""
+        return best_model(
+            self.kind, self.models, self.trial, self.lead, self.measure, tied=self.tied
+        )
+
+    @property
+    def penalised(self) -> Mask:
+        """Which contrasts have no plain weights, and so show a penalised fit's."""
+        blank = np.isnan(self.effects[self.lead].estimate).all(axis=1)
+        return np.asarray(blank & bool(self.kind.classes or self.too_wide))
 
     @cached_property
     def shown(self) -> Effects:
         """The lead model's effects, or a penalised fit's weights where it has none."""
-        effects = self.effects[self.lead]
-        blank = np.isnan(effects.estimate).all(axis=1, keepdims=True)
-        if not blank.any() or not (self.kind.classes or self.too_wide):
+        effects, blank = self.effects[self.lead], self.penalised[:, np.newaxis]
+        if not blank.any():
             return effects
         tuned = self.best if self.best in self.fits.curves else self.kind.penalised
         coef = self.fits.models[tuned].coef
@@ -178,42 +161,25 @@ class Analysis(Inference):
 
     def residuals(self, model: str) -> Vector:
         """Return the held-out residuals of a numeric target, in the order tested."""
-        return self.y[self.trial.tested] - self.trial.predictions[model]
-
-    def spread_at(self, model: str, predictions: Vector) -> Vector:
-        """Return the size of the noise at each prediction, up to a factor."""
-        if model != "poisson":
-            return np.ones(len(predictions))
-        # Even at a mean near 0, a count misses by a whole 1 when it misses.
-        return np.sqrt(1 + predictions)
+        return self.trial.y[self.trial.tested] - self.trial.predictions[model]
 
     @cached_property
     def misses(self) -> Vector:
         """Each tested row's distance from a fit that outliers do not pull much."""
-        model = "poisson" if self.lead == "poisson" else "least_absolute"
-        spread = self.spread_at(model, self.trial.predictions[model])
-        return np.abs(self.residuals(model)) / spread
+        if self.lead != "poisson":
+            return np.abs(self.residuals("least_absolute"))
+        guesses = self.trial.predictions["poisson"]
+        spread = fit_spread(self.trial.y[self.trial.tested], guesses, poisson=True)
+        return np.abs(self.residuals("poisson")) / spread(guesses)
 
     @cached_property
     def outliers(self) -> Indices:
-        """The few rows, if any, that make up most of the squared error; worst first.
-
-        They are positions among the rows tested. The ends of a curve are no outliers.
-        """
-        if self.kind.classes or self.misfit:
+        """The positions, among the rows tested, of a few that miss by far the most."""
+        if self.kind.classes or self.misfit:  # the ends of a curve are no outliers
             return np.arange(0)
-        distances = self.misses
-        usual = np.quantile(distances, 0.75)
-        if self.tied:
-            usual = max(usual, np.median(np.diff(np.unique(self.y))))
-        far = np.flatnonzero(distances > OUTLYING * usual)
-        # Counts have long tails by nature, so there only a very few rows stand apart.
+        step = np.median(np.diff(np.unique(self.y))) if self.tied else 0
         counted = self.tied or self.lead == "poisson"
-        few = len(far) <= (
-            max(3, len(distances) / 200) if counted else len(distances) / 10
-        )
-        dominant = np.sum(distances[far] ** 2) > np.sum(distances**2) / 2
-        return far[np.argsort(-distances[far])] if few and dominant else far[:0]
+        return find_outliers(self.misses, float(step), counted=counted)
 
     @cached_property
     def far_values(self) -> list[FarValues]:
@@ -226,7 +192,7 @@ class Analysis(Inference):
         if not self.relation.found or self.exact or self.only_penalised:
             return Misfit()
         fit, found = self.fits.models[self.lead], Misfit()
-        scores: Matrix = np.atleast_2d(fit.linear_predictor(self.X).T)
+        scores: Matrix = np.atleast_2d(fit.linear_predictor(self.trial.X).T)
         if self.kind.classes > 2:
             scores = np.array(
                 [scores[k] - scores[b] for k, b in self.kind.pairs(self.y)]
@@ -234,7 +200,7 @@ class Analysis(Inference):
         usual = np.ones(len(self.y), dtype=bool)
         for far in self.far_values:  # a typing error off the line is no curve
             usual[far.rows] = False
-        for (rows, y), f in zip(self.kind.contrasts(self.y), scores, strict=True):
+        for (rows, y), f in zip(self.kind.contrasts(self.trial.y), scores, strict=True):
             task = self.X, y, self.family.mean(f), rows & usual
             found |= find_misfit(self.family, *task, self.structure)
         return found
@@ -261,59 +227,27 @@ class Analysis(Inference):
 
     @cached_property
     def headroom(self) -> float | None:
-        """The share of the best model's error that unlimited rows would remove.
-
-        A plain fit's training error lies as far below that limit as its held-out error
-        lies above, so the limit is their geometric mean. Both are measured on the same
-        rows, which makes their ratio far surer than either. It says nothing if the fit
-        passes through its rows, or if they are so few that a relation could be hiding.
-        """
+        """The share of the best model's error that unlimited rows would remove."""
         if self.rank + 1 >= self.trial.learning.sizes[-1]:
-            return None
-        if self.structure.series:
-            return self._headroom_of(self.structure.series)
-        name = "least_absolute" if self.measure == "absolute" else self.lead
-        model, error = self.kind.models[name], MEASURES[self.measure].error
-        errors, on_train, on_test = self.trial.errors[self.measure], [], []
-        for (train, test), fits in zip(self.trial.folds, self.trial.fits, strict=True):
-            by_row = error(self.y, model.predict(fits.models[name], self.X))
-            on_train.append(by_row[train].mean())
-            on_test.append(by_row[test])
-        held_out = np.concatenate(on_test).mean()
-        if not (errors[self.best].any() and held_out):
-            return 0.0
-        share = np.sqrt(np.mean(on_train) / held_out)
-        if not self.relation.found and share < 1 - ROOM_TO_HIDE:
-            return None
-        limit = share * errors[name].mean()
-        return float(np.clip(1 - limit / errors[self.best].mean(), 0, 1))
-
-    def _headroom_of(self, series: Series) -> float | None:
-        """Count what the weights cost, since a series' past and future are other rows.
-
-        Each costs 1/n of the squared error, or 1/2n in log loss. If its column and the
-        noise persist by ρ₁ and ρ₂, that is multiplied by (1 + ρ₁ρ₂)/(1 − ρ₁ρ₂). Noise
-        that wanders without limit has no such answer.
-        """
-        if len(series.carries) != 1 or series.wanders:
-            return None
-        columns = np.hsplit(unit_columns(self.X), self.X.shape[1])
-        both = series.correlation * np.array(
-            [1, *(persistence(c, series.previous) for c in columns)]
-        )
-        cost = np.sum((1 + both) / (1 - both)) / len(self.y)
-        if self.kind.classes:
-            cost *= (
-                (self.kind.classes - 1) / 2 / self.trial.errors["log"][self.best].mean()
-            )
-        return float(cost) if 0 < cost < ROUGH_COST else None
+            return None  # a plain fit passes through its rows
+        return headroom(self, self.trial, self.measure, self.lead, self.best)
 
 
 def analyze_table(data: Prepared) -> Analysis:
     """Test for a relation, try every model on held-out rows, and fit each to all."""
     found = infer(data)
-    task = found.kind, found.X, found.y
+    task = found.kind, *as_compared(found)
     with quiet_fits():
         folds = inner_folds(*task, found.structure, np.arange(len(found.y)))
         trial = run_trial(*task, found.structure)
-        return Analysis(**vars(found), fits=fit_all(*task, folds), trial=trial)
+        fits = fit_all(*task, folds)
+    followed = _followed(data, found.structure)
+    return Analysis(**vars(found), fits=fits, trial=trial, followed=followed)
+
+
+def _followed(data: Prepared, structure: Structure) -> Timeline | None:
+    """Find the times along which a series, a trend or a season is allowed for."""
+    names = [season.time for season in structure.seasons]
+    seasonal = (each for each in data.timelines if each.name in names)
+    timeline = structure.timeline or next(seasonal, None)
+    return timeline if timeline and timeline.ranks.max() + 1 >= MIN_DATES else None

@@ -134,13 +134,6 @@ class Structure:
         main = [self.grouping] if self.grouping and self.has_intercepts else []
         return [*main, *self.blocks]
 
-    @property
-    def compares_within(self) -> bool:
-        """Whether effects are measured within the main groups."""
-        return self.has_intercepts or any(
-            s.grouping is self.grouping for s in self.splits
-        )
-
     def steady(self, X: Array) -> Mask:
         """Tell which columns never change within one of the main groups."""
         assert self.grouping is not None

@@ -34,6 +34,8 @@ class Trial:
 
     Attributes
     ----------
+    X, y : ndarray of shape (n, d) and (n,)
+        The rows as the models saw them.
     scheme : str
         How the folds were made: ``"rows"``, ``"groups"``, ``"forward"`` and so on.
     folds : Folds
@@ -51,6 +53,8 @@ class Trial:
         For the model with a squared penalty.
     """
 
+    X: Matrix
+    y: Vector
     scheme: str
     folds: Folds
     fits: list[Fits]
@@ -106,6 +110,8 @@ def run_trial(kind: Kind, X: Matrix, y: Vector, structure: Structure) -> Trial:
         }
     penalised = [each.models[kind.penalised] for each in fits]
     return Trial(
+        X=X,
+        y=y,
         scheme=scheme,
         folds=folds,
         fits=fits,

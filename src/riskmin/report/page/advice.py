@@ -1,5 +1,6 @@
 """Findings on the course's questions: which loss, which penalty, how many rows."""
 
+from riskmin.report.analysis.choice import CLOSE
 from riskmin.report.analysis.results import Analysis
 from riskmin.report.page import wording as w
 from riskmin.report.page.wording import Finding
@@ -53,21 +54,25 @@ def _counts(analysis: Analysis, data: Prepared) -> Finding | None:
     if not (analysis.tied or analysis.lead == "poisson"):
         return None
     target, shares = w.quoted(data.target), data.y.value_counts(normalize=True)
-    evidence = (
-        f"It is {w.exact(shares.index[0])} in {w.percent(shares.max())} of rows. The "
-        "laws of noise behind least squares, L1 and Huber are continuous, so they are "
-        "not ranked."
-    )
+    evidence = "It is never negative, and in that model the columns multiply its mean."
+    if analysis.tied:
+        evidence = (
+            f"It is {w.exact(shares.index[0])} in {w.percent(shares.max())} of rows. "
+            "The laws of noise behind least squares, L1 and Huber are continuous, so "
+            "they are not ranked."
+        )
+    claim = f"{target} often repeats its values, so least squares is the guide."
     if "poisson" in analysis.models:
         change = analysis.trial.change("squared", "poisson", "least_squares")
         evidence += (
             " Compared with least squares, the held-out squared error of Poisson "
             f"regression is {w.change(change)}."
         )
+        if change.estimate > CLOSE:
+            claim = f"A line fits {target} better than Poisson regression does."
     if analysis.lead == "poisson":
-        claim = f"{target} behaves like a count, which suits Poisson regression."
-    else:
-        claim = f"{target} often repeats its values, so least squares is the guide."
+        how = "behaves like a count" if analysis.tied else "changes in proportion"
+        claim = f"{target} {how}, which suits Poisson regression."
     return Finding("loss", claim, evidence)
 
 

@@ -10,6 +10,7 @@ from riskmin.report.analysis.intervals import MIN_EVENTS_PER_WEIGHT
 from riskmin.report.analysis.results import Analysis
 from riskmin.report.page import wording as w
 from riskmin.report.page.effects import usable_step
+from riskmin.report.page.leaking import LEAK
 from riskmin.report.page.omissions import missing_flags
 from riskmin.report.page.wording import Finding
 from riskmin.report.table.prepared import Prepared
@@ -17,13 +18,11 @@ from riskmin.report.table.prepared import Prepared
 # So few different whole numbers may be the codes of classes.
 MAX_CODES = 10
 MAX_FAR_FINDINGS = 5
-LEAK = "computed from the target, or recorded after it"
 
 
 def cautions(analysis: Analysis, data: Prepared) -> list[Finding | None]:
     """List what is odd about the fit, about single columns and about rows."""
     return [
-        _leaks(analysis, data),
         _no_plain_fit(analysis, data),
         _pure_levels(analysis, data),
         _too_few_for_intervals(analysis),
@@ -33,36 +32,6 @@ def cautions(analysis: Analysis, data: Prepared) -> list[Finding | None]:
         _repeats(analysis, data),
         _coded_classes(data),
     ]
-
-
-def _leaks(analysis: Analysis, data: Prepared) -> Finding | None:
-    X, y, structure = analysis.X, analysis.y, analysis.structure
-    if structure.series and not data.labels:  # any two that keep rising agree in rank
-        X, y = structure.filtered(X), structure.filtered(y[:, np.newaxis])[:, 0]
-    names = oddities.leaks(data, analysis.kind, X, y)
-    target, how = w.quoted(data.target), "Alone, it gives"
-    if len(names) > 1:
-        how = "Each alone gives"
-    if not names and not data.labels and not analysis.too_wide:
-        parts = oddities.parts_of_target(
-            analysis.fits.models["least_squares"].coef, analysis.X, analysis.y
-        )
-        names = list(dict.fromkeys(data.terms[j].column for j in parts))
-        how = "Together they give" if len(names) > 1 else "With the others, it gives"
-    if not names:
-        return None
-    n = len(names)
-    evidence = (
-        f"{how} the target {'exactly' if analysis.exact else 'almost exactly'}. If "
-        f"{'it was' if n == 1 else 'one was'} {LEAK}, the errors here promise too much."
-    )
-    if (others := [c for c in data.features if c not in names]) and len(others) <= 12:
-        evidence += f" To do without, use {w.option('--features', others)}."
-    if analysis.exact:
-        claim = f"{target} is an exact linear function of {w.names(names)}."
-        return Finding("exact", claim, evidence)
-    claim = f"{w.names(names)} {w.verb(n, 'are')} likely to leak {target}."
-    return Finding("leak", claim, evidence)
 
 
 def _no_plain_fit(analysis: Analysis, data: Prepared) -> Finding | None:

@@ -75,7 +75,8 @@ def _groups(analysis: Analysis, data: Prepared) -> Finding | None:
             f"the groups, use {w.option('--group', [groups.name])}."
         )
     if analysis.trial.scheme == "groups":
-        treatment += " Whole groups were held out: the errors are those for a new one."
+        where = "within one" if analysis.within is groups else "for a new one"
+        treatment += f" Whole groups were held out: the errors are those {where}."
     if structure.trend:
         treatment += (
             f" The groups drift together along {w.quoted(structure.trend.name)}, so a "

@@ -21,6 +21,8 @@ class Effect:
     ----------
     term : Term
         The column.
+    position : int
+        Its place in X.
     step : float
         The size of the step.
     change, low, high : float
@@ -33,9 +35,12 @@ class Effect:
         The two classes compared, if the target has more than two.
     multiplies : bool
         Whether the outcome is multiplied by exp(change), rather than raised by it.
+    separated : bool
+        Whether only a penalty keeps it finite, so that its size says nothing.
     """
 
     term: Term
+    position: int
     step: float
     change: float
     low: float
@@ -44,6 +49,7 @@ class Effect:
     outcome: str
     versus: str
     multiplies: bool
+    separated: bool
 
     @property
     def amount(self) -> str:
@@ -57,6 +63,8 @@ class Effect:
         """The effect, as a table gives it."""
         if math.isnan(self.change):
             return w.MISSING
+        if self.separated:
+            return "higher" if self.change > 0 else "lower"
         if self.multiplies:
             return f"×{w.ratio(*self._ratios)}"
         return f"{'+' if self.change > 0 else ''}{w.number(self.change)}"
@@ -67,6 +75,11 @@ class Effect:
         if self.multiplies:
             return w.span(*self._ratios[1:], digits=w.ratio_digits(*self._ratios))
         return w.span(self.low, self.high)
+
+    @property
+    def excludes_zero(self) -> bool:
+        """Whether its interval lies to one side of no change."""
+        return self.low > 0 or self.high < 0
 
     @property
     def _ratios(self) -> tuple[float, float, float]:
@@ -89,11 +102,13 @@ class Effect:
 
     @property
     def phrase_interval(self) -> str:
-        """The interval of a clear effect, to follow its phrase."""
+        """The interval of an effect, to follow its phrase."""
         if self.multiplies:
             return self.interval
         near, far = sorted([abs(self.low), abs(self.high)])
-        return w.span(near, far)
+        if self.excludes_zero:
+            return w.span(near, far)
+        return f"{w.number(-self.low)} lower to {w.number(self.high)} higher"
 
 
 def usable_step(column: np.ndarray) -> float:
@@ -124,12 +139,13 @@ def list_effects(analysis: Analysis, data: Prepared) -> list[Effect]:
             (f"the odds of {w.quoted(a)} against {w.quoted(b)}", f"{a} against {b}")
             for a, b in pairs
         ]
-    ends, effects = shown.intervals, []
+    ends, penalised, effects = shown.intervals, analysis.penalised, []
     for j, term in enumerate(data.terms):
         step = 1.0 if term.level is not None else usable_step(analysis.X[:, j])
         effects += [
             Effect(
                 term,
+                j,
                 step,
                 change=step * shown.estimate[c, j],
                 low=step * ends[c, j, 0],
@@ -138,6 +154,7 @@ def list_effects(analysis: Analysis, data: Prepared) -> list[Effect]:
                 outcome=outcome,
                 versus=versus,
                 multiplies=analysis.family.multiplies,
+                separated=bool(data.labels and penalised[c]),
             )
             for c, (outcome, versus) in enumerate(outcomes)
         ]
@@ -166,7 +183,8 @@ class Bar:
 
 def picture(ranked: list[Effect]) -> list[Bar]:
     """Place the most important effects on one axis, which also holds "no change"."""
-    shown = ranked[:PICTURED]
+    # Sizes that a penalty set cannot share an axis with those that the table gives.
+    shown = ([each for each in ranked if not each.separated] or ranked)[:PICTURED]
     # One very wide interval must not squeeze the rest, so it runs off the edge.
     reach = 4 * max((abs(effect.change) for effect in shown), default=0)
     marks = np.array([[e.change, e.low, e.high] for e in shown]).clip(-reach, reach)

@@ -1,6 +1,5 @@
 """The report's figures, as SVG that can share one page."""
 
-import base64
 import re
 from collections import defaultdict
 from collections.abc import Callable
@@ -31,9 +30,6 @@ from riskmin.report.table.prepared import Prepared
 MARGINS = (0.18, 0.17, 0.78, 0.72)
 FIXED_LAYOUT: dict[Any, Any] = {"figure.constrained_layout.use": False}
 MAX_CURVES = 2
-NAMESPACES = (
-    'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
-)
 DASHES = {"-": "none", "--": "7 3", "-.": "10 3 2 3", ":": "2 3"}
 
 
@@ -46,14 +42,6 @@ class Panel:
     draw: Callable[[Axes], None]
     key: tuple[tuple[str, str, str], ...] = ()
     svg: str = ""
-
-    @property
-    def address(self) -> str:
-        """The drawing as a data URL, since an untrusted notebook drops inline SVG."""
-        drawing = str(self.svg).replace("<svg", f"<svg {NAMESPACES}", 1)
-        return (
-            f"data:image/svg+xml;base64,{base64.b64encode(drawing.encode()).decode()}"
-        )
 
 
 def draw_figures(analysis: Analysis, data: Prepared) -> dict[str, list[Panel]]:
@@ -157,7 +145,7 @@ def _paths(analysis: Analysis, names: list[str]) -> dict[str, Panel]:
         search = analysis.kind.models[name].search
         assert search is not None
         path = rm.fit_path(
-            analysis.X, analysis.y, *search, curve.lams, standardize=True
+            analysis.trial.X, analysis.trial.y, *search, curve.lams, standardize=True
         )
         paths[name] = path.coefs * analysis.spreads
     order = largest_first(np.vstack(list(paths.values())))

@@ -1,5 +1,6 @@
 """Filling in the report's one HTML page."""
 
+import base64
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -29,6 +30,15 @@ CHAPTERS = {
     "softmax-regression": "Softmax regression",
     "uncertainty": "How sure is a prediction?",
 }
+NAMESPACES = (
+    'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
+)
+
+
+def data_url(svg: str) -> str:
+    """Turn a drawing into an address, since an untrusted notebook drops inline SVG."""
+    drawing = str(svg).replace("<svg", f"<svg {NAMESPACES}", 1)
+    return f"data:image/svg+xml;base64,{base64.b64encode(drawing.encode()).decode()}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +74,7 @@ class Page:
         environment.globals.update(
             w=wording, chapters=CHAPTERS, site=site, in_notebook=in_notebook
         )
+        environment.filters["data_url"] = data_url
         template = "notebook.html" if in_notebook else "page.html"
         return environment.get_template(template).render(self._contents)
 

@@ -71,7 +71,7 @@ def _numbers(
     return np.where(gaps, np.nan, numbers), problems
 
 
-def _by_value(text: str) -> str:
+def by_value(text: str) -> str:
     """Spell 007 and 7.0 as 7, since a column of new rows may hold nothing but those."""
     return tidy(float(text)) if re.fullmatch(r"\d+(\.\d*)?", text) else level_key(text)
 
@@ -82,14 +82,14 @@ def _levels(terms: list[Term], cells: pd.Series) -> tuple[np.ndarray, dict[int, 
         [terms[0].reference, *(t.level for t in terms)],
     )
     known = {
-        key(str(level)): level for key in (_by_value, level_key) for level in levels
+        key(str(level)): level for key in (by_value, level_key) for level in levels
     }
     if terms[0].reference == EMPTY:  # among ticks, NA is no tick
         known = dict.fromkeys(map(level_key, MISSING), EMPTY) | known
     codes, found = pd.factorize(pd.Series(as_list(cells), dtype=object))
     texts = [*(tidy(cell) or EMPTY for cell in found), EMPTY]  # a gap has the code −1
     values = np.array(
-        [known.get(level_key(text)) or known.get(_by_value(text)) for text in texts],
+        [known.get(level_key(text)) or known.get(by_value(text)) for text in texts],
         dtype=object,
     )[codes]
     problems = {}

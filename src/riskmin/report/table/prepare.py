@@ -282,7 +282,8 @@ def _timelines(
     if time is None:
         able = [c for c in columns.values() if reasons.get(c.name) != roles.IDENTIFIERS]
         found = times.possible_timelines(able, date, fitted, index, kept)
-        return (*found, Timeline(None, np.arange(len(kept)), certain=False))
+        order = np.arange(len(kept))
+        return (*found, Timeline(None, order, order.astype(float), certain=False))
     if not time:
         return ()
     return (times.named_timeline(date or times.clock_of(columns[time]), fitted, kept),)

@@ -147,6 +147,8 @@ class Timeline:
         The column that gives it, or None for the order of the table itself.
     ranks : ndarray of shape (n,)
         Each row's time, numbered from 0. Rows may share one.
+    times : ndarray
+        The time of each rank, as the clock gives it.
     certain : bool
         Whether the user named it. If not, the residuals must bear it out.
     cycles : dict of str to ndarray
@@ -162,6 +164,7 @@ class Timeline:
 
     name: str | None
     ranks: Indices
+    times: Vector
     certain: bool
     cycles: dict[str, Vector] = field(default_factory=dict)
     clock: Clock | None = None

@@ -125,4 +125,4 @@ def _timeline(
         periods = {f"{steps} steps": steps for steps in USUAL_PERIODS}
     cycles = {season: distinct / length for season, length in periods.items()}
     on_trial = bool(clock and clock.names[0] in fitted)
-    return Timeline(name, ranks, certain, cycles, clock, guessed, on_trial)
+    return Timeline(name, ranks, distinct, certain, cycles, clock, guessed, on_trial)
