@@ -8,18 +8,33 @@ from riskmin.inputs.arrays import Indices, Mask, Matrix, Vector
 
 # A column that keeps less than this share of its length is left with rounding error.
 VANISHED = 1e-7
+SOME_ROWS = 10_000
 
 
-def tame(M: Matrix) -> Matrix:
+def some_rows(M: Matrix) -> Matrix:
+    """Return enough rows to give the quantiles: the same ones of any matrix so long."""
+    if len(M) <= SOME_ROWS:
+        return M
+    # Evenly spaced rows could all fall on one side of a column that alternates.
+    return M[np.sort(np.random.default_rng(0).choice(len(M), SOME_ROWS, replace=False))]
+
+
+def tame(M: Matrix, *, keep_skew: bool = False) -> Matrix:
     """Pull in values more than three interquartile ranges beyond the quartiles.
 
     One typing error then cannot hide a relation. A column whose quartiles are equal,
-    such as a rare indicator, stays as it is.
+    such as a rare indicator, stays as it is. With ``keep_skew``, so does a long tail,
+    up to four times as far from the median as its decile.
     """
-    sample = M[:: len(M) // 5000 + 1]
-    low, high = np.quantile(sample, [0.25, 0.75], axis=0)
+    first, low, median, high, last = np.quantile(
+        some_rows(M), [0.1, 0.25, 0.5, 0.75, 0.9], axis=0
+    )
     margin = np.where(high > low, 3 * (high - low), np.inf)
-    return np.clip(M, low - margin, high + margin)
+    floor, ceiling = low - margin, high + margin
+    if keep_skew:
+        floor = np.minimum(floor, median + 4 * (first - median))
+        ceiling = np.maximum(ceiling, median + 4 * (last - median))
+    return np.clip(M, floor, ceiling)
 
 
 def unit_columns(M: Matrix) -> Matrix:

@@ -16,7 +16,7 @@ from riskmin.report.analysis.columnwise import (
     VANISHED,
     means_by,
     orthonormal_basis,
-    tame,
+    some_rows,
     unexplained,
     unit_columns,
 )
@@ -27,35 +27,51 @@ from riskmin.report.analysis.past import (
     without_running_mean,
 )
 from riskmin.report.analysis.structure import Structure
+from riskmin.report.analysis.trends import shows_a_trend
 
 # The most standard errors of persistence that are removed beyond the estimate.
 GENEROSITY = 1.5
 # The 2.5% point of Dickey and Fuller's test with a trend is about −(a + b/rows).
 UNIT_ROOT = 3.66, 7.3
-# A running mean is plausible if its deviance is within this of the least.
-PLAUSIBLE = 1.0
+# A running mean is plausible if its deviance is within this of the least. It has less
+# benefit of the doubt if the last row explains nothing.
+PLAUSIBLE, PLAUSIBLE_ALONE = 1.0, 0.4
+# A share of the last row below this, and below so many standard errors, is dropped.
+NEGLIGIBLE, NEGLIGIBLE_ERRORS = 0.25, 2.5
 # Thirteen lags span a year of months, and the month before it.
 MAX_ORDER, ROWS_PER_LAG = 13, 5
 MIN_ROWS, AMPLE_ROWS = 10, 5000
 ROUNDS = 3
+LEAST_SWELL = 2
 GAINS, MAX_GAIN = 12, 0.6
 
 
 def with_filter(series: Series, grouped: Structure, X: Matrix, Y: Matrix) -> Series:
     """Give a series the autoregression and the running mean that suit its noise."""
     series, on_trial = replace(series, carries=(1.0,)), is_time(X, series.timeline)
+    if not on_trial:
+        series = replace(series, swell=_swell(replace(grouped, series=series), X, Y))
     # The weights and the filter each need the other, so they are improved in turn.
     for _ in range(ROUNDS):
         R = _noise(replace(grouped, series=series), X, Y)
         series = replace(series, carries=_carries(R, series.previous, on_trial))
         if len(series.carries) == 1:  # differences were near enough
             break
-    if series.wanders:  # its changes are used, and they have no drift left
+    if series.wanders and on_trial:
         # Steady growth has persistent changes, and filtering those would remove it.
         # That is only worth doing to protect some other column.
-        is_growth = on_trial and X.shape[1] == 1 and series.carries[0] > 1
+        is_growth = X.shape[1] == 1 and series.carries[0] > 1
         return replace(series, carries=(1.0,)) if is_growth else series
-    return replace(series, gain=_gain(replace(grouped, series=series), X, Y))
+
+    def with_gain(series: Series) -> Series:
+        return replace(series, gain=_gain(replace(grouped, series=series), X, Y))
+
+    sloped = with_gain(series)
+    if on_trial or any(series.carries):
+        return sloped
+    if shows_a_trend(replace(grouped, series=sloped), X, Y):
+        return sloped
+    return with_gain(replace(series, slopes=False))
 
 
 def with_shared_filter(
@@ -80,11 +96,12 @@ def _noise(structure: Structure, X: Matrix, Y: Matrix) -> Matrix:
     A fit to the levels of wandering series would soak up their persistence, so the
     weights come from their changes.
     """
-    assert structure.timeline is not None
+    series = structure.series
+    assert series is not None
     levels = unit_columns(
-        np.column_stack([structure.controls(X), structure.timeline.ranks])
+        np.column_stack([structure.controls(X), series.timeline.ranks])
     )
-    R = unit_columns(tame(Y))
+    R = unit_columns(series.tamed(Y))
     if 2 * X.shape[1] < len(X):
         Z = np.hstack([unit_columns(X), levels])
         steps, rises = map(structure.filtered, (Z, R))
@@ -92,7 +109,8 @@ def _noise(structure: Structure, X: Matrix, Y: Matrix) -> Matrix:
         uneven = steps.std(axis=0) > VANISHED * np.abs(steps).max(axis=0)
         steps = steps[:, uneven] - steps[:, uneven].mean(axis=0)
         R = R - Z[:, uneven] @ np.linalg.lstsq(steps, rises, rcond=VANISHED)[0]
-    return unexplained(R, orthonormal_basis(levels))
+    trends = np.column_stack([np.ones(len(X)), levels]) / series.sizes
+    return unexplained(R / series.sizes, orthonormal_basis(trends))
 
 
 def _carries(R: Matrix, previous: Indices, trend_on_trial: bool) -> tuple[float, ...]:
@@ -107,6 +125,8 @@ def _carries(R: Matrix, previous: Indices, trend_on_trial: bool) -> tuple[float,
         # Lags that were chosen for their fit can flatter the test, so one must do too.
         distance = min(distance, _autoregression(R, previous, 1, most_order=1)[1])
         steady = distance > UNIT_ROOT[0] + UNIT_ROOT[1] / len(R)
+    elif np.abs(carries).sum() < min(NEGLIGIBLE, NEGLIGIBLE_ERRORS / len(R) ** 0.5):
+        return (0.0,)  # any faint drift is better left whole to the running mean
     if steady:
         return tuple(carries.tolist())
     has_past = previous >= 0
@@ -181,6 +201,28 @@ def _lagged(R: Matrix, previous: Indices, order: int) -> tuple[Vector, Matrix]:
     return R[rows].ravel(), np.column_stack([R[k[rows]].ravel() for k in earlier])
 
 
+def _swell(structure: Structure, X: Matrix, Y: Matrix) -> float:
+    """Measure by how much the noise grows, as it does with anything that compounds.
+
+    Left alone, the last few rows would decide everything.
+    """
+    series = structure.series
+    assert series is not None
+    if 2 * len(np.unique(some_rows(Y))) < len(some_rows(Y)):
+        return 0.0
+    changes = series.changes(_noise(structure, X, Y))[:, 0]
+    later = series.has_past & series.has_past[series.previous] & (series.previous >= 0)
+    # Differences are rid of any drift, which a size must not be measured from.
+    sizes = np.abs(changes - changes[series.previous])[later]
+    times = series.timeline.ranks[later] / series.timeline.ranks.max()
+    if len(sizes) < MIN_ROWS or not (usual := np.median(sizes)) or not times.std():
+        return 0.0
+    logs = np.log(sizes + usual / 20)
+    slope, level = np.polyfit(times, logs, 1)
+    stderr = np.std(logs - slope * times - level) / times.std() / len(sizes) ** 0.5
+    return float(slope) if abs(slope) > max(np.log(LEAST_SWELL), 3 * stderr) else 0.0
+
+
 def _gain(structure: Structure, X: Matrix, Y: Matrix) -> float:
     """Choose the quickest running mean that the data do not speak against.
 
@@ -194,7 +236,7 @@ def _gain(structure: Structure, X: Matrix, Y: Matrix) -> float:
     columns = [structure.controls(X), X][: 1 + (2 * X.shape[1] < len(rows))]
     D = np.column_stack([np.ones(len(X)), unit_columns(np.hstack(columns))])
     basis = orthonormal_basis(series.changes(D)[rows])
-    R = unexplained(series.changes(unit_columns(tame(Y)))[rows], basis)
+    R = unexplained(series.changes(unit_columns(series.tamed(Y)))[rows], basis)
     if not R.any():
         return 0.0
 
@@ -208,5 +250,6 @@ def _gain(structure: Structure, X: Matrix, Y: Matrix) -> float:
     gains = np.append(0, np.geomspace(1 / len(rows), MAX_GAIN, GAINS))
     deviances = np.array([deviance(gain) for gain in gains])
     # Given the benefit of the doubt, any trend that is on trial would pass for a drift.
-    slack = 0 if is_time(X, series.timeline) else PLAUSIBLE
+    slack = PLAUSIBLE if any(series.carries) else PLAUSIBLE_ALONE
+    slack *= not is_time(X, series.timeline)
     return float(gains[deviances <= deviances.min() + slack].max())

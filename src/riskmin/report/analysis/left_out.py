@@ -44,7 +44,9 @@ def related_columns(
     a curve. Having a value at all may be what matters, so that is tested too.
     """
     # The tests allow for the groups and times, and so cannot see what these explain.
-    known = {each.term.column for each in data.identities} | _roles(structure).keys()
+    known = {each.term.column for each in data.identities} | _roles(
+        data, structure
+    ).keys()
     unused = [each for each in data.unused if each.name not in known]
     if not unused:
         return []
@@ -116,7 +118,7 @@ class Role:
 
 def related_roles(data: Prepared, Y: Matrix, structure: Structure) -> list[Role]:
     """List the columns left out as groups or times that the target differs along."""
-    roles, found = _roles(structure), []
+    roles, found = _roles(data, structure), []
     for column in data.unused:
         if column.name not in roles:
             continue
@@ -131,10 +133,13 @@ def related_roles(data: Prepared, Y: Matrix, structure: Structure) -> list[Role]
     return found
 
 
-def _roles(structure: Structure) -> dict[str | None, bool]:
+def _roles(data: Prepared, structure: Structure) -> dict[str | None, bool]:
     """Name the columns that give the groups and the times, with True for the latter."""
     times = [season.time for season in structure.seasons]
     times += [structure.timeline.name] if structure.timeline else []
+    if None in times:  # the table's order is the time, and so is any count of its rows
+        numbers = (each for each in data.unused if each.values.dtype.kind == "f")
+        times += [each.name for each in numbers if each.values.is_monotonic_increasing]
     groups = [each.name for each in structure.groupings]
     return dict.fromkeys(groups, False) | dict.fromkeys(times, True)
 

@@ -12,7 +12,7 @@ from riskmin.report.analysis.columnwise import (
     unit_columns,
 )
 from riskmin.report.analysis.kinds import Family
-from riskmin.report.analysis.pairs import strongest_pair
+from riskmin.report.analysis.patterns import Pattern, Patterns
 from riskmin.report.analysis.relation import NOTABLE_SHARE, STRICT_LEVEL, notable
 from riskmin.report.analysis.scores import Scores
 from riskmin.report.analysis.structure import Structure
@@ -48,7 +48,7 @@ def ample_rows(structure: Structure) -> tuple[slice, Structure]:
 def find_misfit(
     family: Family, X: Matrix, y: Vector, mean: Vector, rows: Mask, structure: Structure
 ) -> Misfit:
-    """Look for squares, cubes and products in what a fit leaves of some rows."""
+    """Look for squares, cubes, waves and products in what a fit leaves of some rows."""
     if 2 * X.shape[1] >= len(X):
         return Misfit()
     some, structure = ample_rows(structure)
@@ -69,10 +69,13 @@ def find_misfit(
         scores.prepare(unit_columns(powers[:, np.isin(owners, curved)]))
     )
     left = residuals / roots[:, np.newaxis]
-    pair = strongest_pair(
+    patterns = Patterns(
         tamed, residuals * roots[:, np.newaxis], scores, scores.prepare(left), held
     )
-    matters = pair.p_value <= STRICT_LEVEL and pair.share >= NOTABLE_SHARE
-    return Misfit(
-        tuple(dict.fromkeys(curved.tolist())), pair.columns if matters else ()
-    )
+    bent = dict.fromkeys([*curved.tolist(), *_if_notable(patterns.wave())])
+    return Misfit(tuple(bent), _if_notable(patterns.product()))
+
+
+def _if_notable(pattern: Pattern) -> tuple[int, ...]:
+    matters = pattern.p_value <= STRICT_LEVEL and pattern.share >= NOTABLE_SHARE
+    return pattern.columns if matters else ()

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.linalg import solve_banded
 
 from riskmin.inputs.arrays import Indices, Mask, Matrix
-from riskmin.report.analysis.columnwise import VANISHED, bends, unit_columns
+from riskmin.report.analysis.columnwise import VANISHED, bends, tame, unit_columns
 from riskmin.report.table.prepared import Timeline
 
 # A running mean that needs more gain than this is following a level that wanders.
@@ -42,8 +42,6 @@ def is_time(X: Matrix, timeline: Timeline) -> bool:
 
     To rise whenever time does is not enough: so do a population and a price index.
     """
-    if timeline.name is None:
-        return False
     ranks = timeline.ranks
     clocks = np.column_stack([ranks, *(t[ranks] for t in timeline.cycles.values())])
     correlations = unit_columns(clocks).T @ unit_columns(X)
@@ -71,17 +69,21 @@ class Series:
         That of each residual with its predecessor's.
     carries : tuple of float
         The shares of the rows 1, 2, … steps back that are subtracted from each row.
+    swell : float
+        The log of the factor by which the noise grows, from the first time to the last.
     gain : float
         The newest row's weight in the running mean that is subtracted after that.
-    bends : bool
-        Whether the trend that is allowed for is a cubic, and not a line.
+    slopes, bends : bool
+        Whether a trend is allowed for, and whether it is a cubic and not a line.
     """
 
     timeline: Timeline
     key: Indices
     correlation: float = 0.0
     carries: tuple[float, ...] = ()
+    swell: float = 0.0
     gain: float = 0.0
+    slopes: bool = True
     bends: bool = False
 
     @cached_property
@@ -107,9 +109,20 @@ class Series:
         """Whether the noise has no level to which it returns."""
         return sum(self.carries) > 1 - VANISHED or self.gain > SLOW_GAIN
 
+    @cached_property
+    def sizes(self) -> Matrix:
+        """The size of each row's noise against the middle one's, as a column."""
+        ranks = self.timeline.ranks[:, np.newaxis]
+        return np.asarray(np.exp(self.swell * (ranks / ranks.max() - 0.5)))
+
+    def tamed(self, M: Matrix) -> Matrix:
+        """Pull in wild values. In what compounds, the last ones are not wild."""
+        return M if self.swell else tame(M, keep_skew=True)
+
     def changes(self, M: Matrix) -> Matrix:
         """Subtract what each row's past explains. Rows with too little become 0."""
-        new = M.astype(float)
+        M = M / self.sizes
+        new = M.copy()
         earlier = earlier_rows(self.previous, len(self.carries))
         for carry, rows in zip(self.carries, earlier, strict=True):
             new -= carry * M[rows]
@@ -123,8 +136,11 @@ class Series:
 
     def controls(self, X: Matrix) -> Matrix:
         """Return the shapes of the trend that is allowed for."""
-        line = trend_line(X, self.timeline)
-        if not self.bends:
-            return line
-        times = self.timeline.ranks[:, np.newaxis].astype(float)
-        return np.hstack([line, bends(times)[0]])
+        if not (self.slopes or self.bends):
+            return np.empty((len(X), 0))
+        shapes = [line := trend_line(X, self.timeline)]
+        if self.swell and line.size:  # what compounds has a trend that swells too
+            shapes += [self.sizes * line**k for k in range(3)]
+        elif self.bends:
+            shapes.append(bends(self.timeline.ranks[:, np.newaxis].astype(float))[0])
+        return np.hstack(shapes)

@@ -3,7 +3,8 @@
 The score of a column is Σ xᵢrᵢ, where x and the target r are centred. With no relation,
 its terms have mean zero. So the scores are compared with those got by flipping the
 signs of the terms at random, a whole group or stretch of time at once (Hemerik, Goeman
-and Finos, 2020, doi:10.1111/rssb.12369). That allows each row its own spread.
+and Finos, 2020, doi:10.1111/rssb.12369). That allows each row its own spread, as far as
+``spread`` finds that it may need one.
 
 Flips mislead when a few lopsided terms make up a score, as with a rare level and a rare
 class. Shuffling the target is exact there, so a relation must pass that test too.
@@ -21,16 +22,17 @@ from riskmin.report.analysis.columnwise import (
     unexplained,
     unit_columns,
 )
-from riskmin.report.analysis.pairs import Pair, strongest_pair
+from riskmin.report.analysis.patterns import Pattern, Patterns
 from riskmin.report.analysis.scores import Scores
+from riskmin.report.analysis.spread import Noise, split_noise
 from riskmin.report.analysis.structure import Structure
 
 LEVEL = 0.05
 # A side remark needs more evidence than the main question, and must matter too.
 STRICT_LEVEL, NOTABLE_SHARE = 0.01, 0.01
-# How the 5% is shared among four ways to be related: through all the columns
-# together, through one of them, along a curve, and through the product of two.
-SHARES = np.array([0.53, 0.36, 0.07, 0.04])
+# How the 5% is shared among five ways to be related: through all the columns together,
+# through one of them, along a parabola or a wave, and through the product of two.
+SHARES = np.array([0.53, 0.35, 0.06, 0.02, 0.04])
 # With this many rows to a column, what a fit leaves tells the size of the noise.
 ROWS_PER_COLUMN = 10
 
@@ -63,18 +65,23 @@ def find_relation(
     X: Matrix, Y: Matrix, structure: Structure, *, classes: bool
 ) -> Relation:
     """Test all the columns at once. Y holds the target's columns."""
-    d, tamed = X.shape[1], unit_columns(tame(np.asfortranarray(X)))
+    d, X = X.shape[1], np.asfortranarray(X)
+    series = structure.series
+    tamed = unit_columns(series.tamed(X) if series else tame(X, keep_skew=True))
     scores = Scores(structure, structure.controls(X))
     lines, curves = map(scores.prepare, (tamed, bends(tamed, degree=2)[0]))
     R = scores.prepare(unit_columns(Y)) if classes else scores.prepare_tamed(Y)
-    noise, basis = R, lines[:, :0]
+    noise, basis = Noise(R), lines[:, :0]
     if 2 * d < len(lines):
         basis = orthonormal_basis(lines)
         curves = unexplained(curves, basis)
-        if structure.counts_rows and ROWS_PER_COLUMN * d <= len(X):
-            noise = _noise_sizes(R, basis)
+        # Groups always stand for themselves, since a few can hardly show they need not.
+        by_groups = structure.grouping and not structure.counts_rows
+        if not by_groups and ROWS_PER_COLUMN * d <= len(X):
+            noise = split_noise(R, lines, basis, structure.filtered_units)
     together = _decorrelation(lines)
-    pair = strongest_pair(tamed, tame(Y), scores, R, basis)
+    patterns = Patterns(tamed, tame(Y), scores, R, basis)
+    screened = patterns.wave(), patterns.product()
 
     p_value, p_alone = 0.0, np.zeros(d)
     # A class has no spread of its own, so for independent rows shuffling is exact.
@@ -87,7 +94,7 @@ def find_relation(
             squares[:, d:].max(axis=1, initial=0),
         ]
         tails = [_tails(each) for each in statistics]
-        tails.append(_among_draws(pair, len(S)) if d > 1 else np.ones(len(S)))
+        tails += [_among_draws(each, len(S)) for each in screened]
         # The least weighted p-value is itself compared with those of the draws.
         least = np.min(tails / SHARES[:, np.newaxis], axis=0)
         p_value = max(p_value, float(np.mean(least <= least[0])))
@@ -116,22 +123,11 @@ def notable(
     shares = np.sum((C.T @ R) ** 2, axis=1)
     if shares.max(initial=0) < NOTABLE_SHARE:
         return np.arange(0)
-    scrambled = scores.scramble(C, R, R if flip else None)
+    scrambled = scores.scramble(C, R, Noise(R) if flip else None)
     p = np.max([_beyond_the_largest(np.sum(S**2, axis=2)) for S in scrambled], axis=0)
     order = np.argsort(-shares, kind="stable")
     passed = (p <= STRICT_LEVEL) & (shares >= NOTABLE_SHARE)
     return np.asarray(order[passed[order]])
-
-
-def _noise_sizes(R: Matrix, basis: Matrix) -> Matrix:
-    """Estimate the size of each row's noise, halfway between two opinions.
-
-    The target itself is right if there is no relation, but a real one inflates it and
-    so hides itself. The leave-one-out residual is free of that, but less sure.
-    """
-    slack = np.maximum(1 - np.sum(basis**2, axis=1, keepdims=True), 1e-6)
-    left_out = (R - basis @ (basis.T @ R)) / slack
-    return np.asarray(np.sqrt((R**2 + left_out**2) / 2))
 
 
 def _decorrelation(lines: Matrix) -> Matrix:
@@ -151,9 +147,11 @@ def _tails(statistics: Vector) -> Vector:
     return 1 - below / len(statistics)
 
 
-def _among_draws(pair: Pair, count: int) -> Vector:
+def _among_draws(pattern: Pattern, count: int) -> Vector:
     """Put a p-value that needed no draws before those that draws would have had."""
-    return np.append(pair.p_value, np.linspace(0, 1, count)[1:])
+    if not pattern.columns:
+        return np.ones(count)
+    return np.append(pattern.p_value, np.linspace(0, 1, count)[1:])
 
 
 def _beyond_the_largest(squares: Matrix) -> Vector:

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from riskmin.inputs.arrays import Array, Matrix, Vector
+from riskmin.inputs.arrays import Array, Indices, Matrix, Vector
 from riskmin.report.analysis.columnwise import (
     orthonormal_basis,
     tame,
     unexplained,
     unit_columns,
 )
+from riskmin.report.analysis.spread import Noise
 from riskmin.report.analysis.structure import Structure
 
 # The least p-value, 1/(draws + 1), must be within each test's share of the 5%.
@@ -43,17 +44,16 @@ class Scores:
         low, high = np.quantile(Y, [0.25, 0.75])
         if self._structure.series is None or low == high:
             return self.prepare(unit_columns(tame(Y)))
-        changes = self._whitened(unit_columns(Y))
-        return unexplained(tame(changes), self._basis)
+        return unexplained(tame(self.prepare(unit_columns(Y))), self._basis)
 
     def _whitened(self, M: Matrix) -> Matrix:
         weighted = M if self._roots is None else self._roots[:, np.newaxis] * M
         return self._structure.whitened(weighted)
 
-    def scramble(self, C: Matrix, R: Matrix, noise: Matrix | None) -> list[Array]:
+    def scramble(self, C: Matrix, R: Matrix, noise: Noise | None) -> list[Array]:
         """Return the scores CᵀR and their random versions, for each way of scrambling.
 
-        R is shuffled, and the signs of ``noise`` are flipped if it is given.
+        R is shuffled. If ``noise`` is given, its signs are flipped as well.
         Each array has the shape (1 + draws, columns of C, columns of R).
         """
         rng = np.random.default_rng(0)
@@ -61,32 +61,42 @@ class Scores:
         # No shuffle moves the mean of a series' changes, so that is left to the flips.
         versions = [_shuffles(C, R - R.mean(axis=0), draws, rng)]
         if noise is not None:
-            versions.append(self._flips(C, noise, draws, rng))
+            flips = _flips(C, noise.own, self._structure.filtered_units, draws, rng)
+            if noise.pooled:
+                even = noise.pooled * rng.choice([-1.0, 1.0], R.shape)
+                flips += _flips(C, even, np.arange(len(R)), draws, rng)
+            versions.append(flips)
         # Removing the controls has made the terms smaller than the noise is.
         gain = np.sqrt(len(R) / max(len(R) - self._basis.shape[1] + 1, 1))
         return [np.concatenate([[C.T @ R], gain * each]) for each in versions]
 
-    def _flips(
-        self, C: Matrix, R: Matrix, draws: int, rng: np.random.Generator
-    ) -> Array:
-        terms = self._terms(C, R)
-        signs = rng.choice([-1.0, 1.0], (draws, len(terms[0])))
-        return np.stack([signs @ each for each in terms], axis=2)
-
     def flip_variances(self, C: Matrix, R: Matrix) -> Matrix:
         """Return the variance of each score in CᵀR, when signs are flipped."""
-        return np.column_stack([np.sum(each**2, axis=0) for each in self._terms(C, R)])
+        terms = _terms(C, R, self._structure.filtered_units)
+        return np.column_stack([np.sum(each**2, axis=0) for each in terms])
 
-    def _terms(self, C: Matrix, R: Matrix) -> list[Matrix]:
-        """For each column of R, return what each unit adds to each score."""
-        units = self._structure.filtered_units % MAX_FLIPS
-        count = int(units.max()) + 1
-        # Centring has made them too small, which matters if the units are few.
-        gain = np.sqrt(count / max(count - 1, 1))
-        return [
-            gain * np.column_stack([np.bincount(units, c * r) for c in C.T])
-            for r in R.T
-        ]
+
+def _flips(
+    C: Matrix, R: Matrix, units: Indices, draws: int, rng: np.random.Generator
+) -> Array:
+    terms = _terms(C, R, units)
+    signs = rng.choice([-1.0, 1.0], (draws, len(terms[0])))
+    return np.stack([signs @ each for each in terms], axis=2)
+
+
+def _terms(C: Matrix, R: Matrix, units: Indices) -> list[Matrix]:
+    """For each column of R, return what each unit adds to each score."""
+    bundles = units
+    if units.max() >= MAX_FLIPS:  # at random, lest a regular column fill just a few
+        bundles = (
+            np.random.default_rng(0).permutation(units.max() + 1)[units] % MAX_FLIPS
+        )
+    count = int(bundles.max()) + 1
+    # Centring has made them too small, which matters if the units are few.
+    gain = np.sqrt(count / max(count - 1, 1))
+    return [
+        gain * np.column_stack([np.bincount(bundles, c * r) for c in C.T]) for r in R.T
+    ]
 
 
 def _shuffles(C: Matrix, R: Matrix, draws: int, rng: np.random.Generator) -> Array:

@@ -6,11 +6,12 @@ import numpy as np
 from scipy.special import chdtrc
 
 from riskmin.inputs.arrays import Indices, Matrix, Vector
-from riskmin.report.analysis.columnwise import unit_columns
+from riskmin.report.analysis.columnwise import never_turn, unit_columns
 from riskmin.report.analysis.filters import with_filter
 from riskmin.report.analysis.past import Series, earlier_rows
 from riskmin.report.analysis.residuals import Residuals
 from riskmin.report.analysis.seasons import share_a_bend
+from riskmin.report.analysis.sorting import is_merely_sorted
 from riskmin.report.analysis.structure import Structure
 from riskmin.report.limits import MIN_GROUPS
 from riskmin.report.table.prepared import Prepared, Timeline
@@ -19,12 +20,12 @@ from riskmin.report.table.prepared import Prepared, Timeline
 # errors above −2/n, which is about what a fit leaves in independent residuals.
 SLIGHT_PERSISTENCE = 0.05
 # With no date to go by, the order of the table must show much more.
-STRONG_PERSISTENCE, STRONG_ERRORS = 0.5, 4
+STRONG_PERSISTENCE, STRONG_ERRORS = 0.5, 3
 # What a cubic leaves of a random walk seldom persists by this many standard errors
 # less than 1.
 STEADY_ERRORS = 5.5
-MOSTLY_SORTED = 0.9
-PARTS = 5
+PARTS, ROWS_PER_PART = 5, 10
+FIRST_ROWS = 5000
 MIN_TIMES = 10
 MIN_STRETCHES = 20
 # A slow drift under much noise shows only in a sum of correlations, over so many lags.
@@ -41,7 +42,7 @@ def find_series(
     """Take the order, if any, along which the residuals persist most."""
     found: list[Series] = []
     for timeline in data.timelines:
-        if timeline.name is None and (found or _is_sorted_by_a_column(X, Y)):
+        if timeline.name is None and (found or is_merely_sorted(X, Y)):
             continue
         if not timeline.certain and timeline.ranks.max() + 1 < MIN_TIMES:
             continue
@@ -53,8 +54,8 @@ def find_series(
         for key in _series_keys(data, timeline):
             series = Series(timeline, key)
             correlation = persistence(R, series.previous)
-            if timeline.name is None:
-                counts = _persists_strongly(R, series.previous)
+            if timeline.name is None and not _a_column_wanders(X):
+                counts = _persists_strongly(R)
             else:
                 counts = (
                     timeline.certain
@@ -121,29 +122,29 @@ def _drift(Z: Matrix) -> Vector:
     return np.asarray(np.mean(np.cumsum(Z, axis=0) ** 2, axis=0))
 
 
-def _persists_strongly(R: Matrix, previous: Indices) -> bool:
-    least = max(STRONG_PERSISTENCE, STRONG_ERRORS / np.sum(previous >= 0) ** 0.5)
-    return persistence(R, previous) > least and _persists_throughout(R)
+def _a_column_wanders(X: Matrix) -> bool:
+    """Tell whether a measurement shows that the order of the table is one in time.
+
+    A column that was set by design has few values, and one that was sorted never turns.
+    """
+    Z = unit_columns(X[:FIRST_ROWS])
+    follows = (np.sum(Z[1:] * Z[:-1], axis=0) > STRONG_PERSISTENCE) & ~never_turn(Z)
+    return any(
+        2 * len(np.unique(z)) > len(z) and _persists_strongly(z[:, np.newaxis])
+        for z in Z[:, follows].T
+    )
+
+
+def _persists_strongly(R: Matrix) -> bool:
+    least = max(STRONG_PERSISTENCE, STRONG_ERRORS / len(R) ** 0.5)
+    return persistence(R, np.arange(len(R)) - 1) > least and _persists_throughout(R)
 
 
 def _persists_throughout(R: Matrix) -> bool:
     """Tell a series from a few batches, whose residuals jump only between them."""
-    parts = np.array_split(R, PARTS)
+    parts = np.array_split(R, np.clip(len(R) // ROWS_PER_PART, 1, PARTS))
     within = [persistence(p - p.mean(axis=0), np.arange(len(p)) - 1) for p in parts]
     return bool(np.median(within) > STRONG_PERSISTENCE / 2)
-
-
-def _is_sorted_by_a_column(X: Matrix, Y: Matrix) -> bool:
-    """Tell whether the order of the table could be the result of sorting it."""
-
-    def in_order(M: Matrix) -> Matrix:
-        rises, falls = M[1:] >= M[:-1], M[1:] <= M[:-1]
-        return np.asarray(np.maximum(rises.mean(axis=0), falls.mean(axis=0)))
-
-    sorted_features = X[:, in_order(X) == 1].T
-    return bool((in_order(Y) > MOSTLY_SORTED).all()) or any(
-        len(np.unique(column)) >= MIN_TIMES for column in sorted_features
-    )
 
 
 def _series_keys(data: Prepared, timeline: Timeline) -> list[Indices]:

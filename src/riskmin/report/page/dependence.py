@@ -138,6 +138,11 @@ def _series(analysis: Analysis) -> Finding | None:
             " Series that wander look related by chance, so the test and the effects "
             "use only what each row adds to its past."
         )
+    if series.swell:
+        evidence += (
+            f" The noise {'grows' if series.swell > 0 else 'shrinks'} with time, so "
+            "each row is measured against the noise of its own time."
+        )
     if series.bends:
         evidence += (
             " A curve in time, which the target and a column share, is allowed for."

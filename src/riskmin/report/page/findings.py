@@ -41,8 +41,8 @@ def _curves(analysis: Analysis, data: Prepared, leaks: list[str]) -> Finding | N
     return Finding(
         "curved",
         f"The relation with {w.names(names)} is curved.",
-        f"What {w.MODELS[analysis.lead]} leaves unexplained follows the square or the "
-        f"cube of {'that column' if len(names) == 1 else 'each'}. The models here fit "
+        f"What {w.MODELS[analysis.lead]} leaves unexplained rises and falls along "
+        f"{'that column' if len(names) == 1 else 'each'}. The models here fit "
         f"straight lines{scale}, so a weight is only an average slope. A new column "
         "with the square or the logarithm may predict better.",
     )
