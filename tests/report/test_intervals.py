@@ -24,9 +24,16 @@ def test_errors_for_groups_are_the_jackknifes():
     rng, who = np.random.default_rng(0), np.arange(120) // 8
     X = pd.DataFrame(rng.normal(size=(120, 2)) + rng.normal(size=(15, 2))[who])
     y = X[0] + rng.normal(size=15)[who] + rng.normal(size=120)
-    whole = rm.least_squares(X, y).coef
-    moves = [rm.least_squares(X[who != g], y[who != g]).coef - whole for g in range(15)]
-    found = effects(X.assign(patient=who), y)
+    inferred = infer(prepare(X.assign(patient=who, y=y), "y"))
+    found, likeness = inferred.effects["least_squares"], inferred.structure.likeness
+    covariance = np.where(np.eye(120), 1, likeness * (who[:, None] == who))
+
+    def weights(rows):
+        model = sm.GLS(y[rows], sm.add_constant(X[rows]), covariance[rows][:, rows])
+        return model.fit().params.to_numpy()[1:]
+
+    whole = weights(who >= 0)
+    moves = [weights(who != g) - whole for g in range(15)]
     assert found.estimate[0] == pytest.approx(whole)
     assert found.stderr[0] == pytest.approx(np.sqrt(14 * np.mean(np.square(moves), 0)))
 

@@ -13,6 +13,7 @@ from riskmin.report.analysis.columnwise import (
 )
 from riskmin.report.analysis.filters import with_shared_filter
 from riskmin.report.analysis.groups import GROUPS_LEVEL, GroupSearch
+from riskmin.report.analysis.lags import own_past
 from riskmin.report.analysis.likeness import likeness_within, off_any_curve, within
 from riskmin.report.analysis.past import Series
 from riskmin.report.analysis.relation import notable
@@ -35,6 +36,8 @@ PANEL_SIZE = 5
 WANDERS, WANDERS_ERRORS, PARTS = 0.2, 2, 5
 # It misses under this share of a smooth response, and more of a random walk.
 CURVE_MISSES = 0.015
+# Three more turns seldom bring a curve this many times closer to a random walk.
+CURVE_GAINS = 6
 
 
 def find_structure(data: Prepared, X: Matrix, Y: Matrix) -> Structure:
@@ -51,13 +54,13 @@ def find_structure(data: Prepared, X: Matrix, Y: Matrix) -> Structure:
     grouped = search.arrange(structure, found)
     if grouped.grouping and not grouped.has_intercepts:
         grouped = _over_time(grouped, residuals, data, X, Y)
-        return _with_splits(grouped, found, residuals, X, Y)
+        return _with_splits(grouped, found, residuals, data, X, Y)
     grouped = replace(grouped, seasons=_seasons(data, X, Y))
     if series := find_series(data, X, Y, residuals, grouped):
         return replace(grouped, series=series, units=stretches(series.timeline.ranks))
     if not found:
         grouped = search.arrange(grouped, found := search.borne_out(by_date)[:1])
-    return _with_splits(grouped, found, residuals, X, Y)
+    return _with_splits(grouped, found, residuals, data, X, Y)
 
 
 def find_identifiers(data: Prepared, X: Matrix, Y: Matrix) -> list[Grouping]:
@@ -87,7 +90,8 @@ def _without_false_clocks(data: Prepared, residuals: Residuals) -> Prepared:
 def _wanders(timeline: Timeline, residuals: Residuals) -> bool:
     """Tell a clock from a grid of doses, and from the target's own rank."""
     left = off_any_curve(timeline.ranks, residuals.given(None))
-    if np.sum(left**2) < CURVE_MISSES:
+    closer = off_any_curve(timeline.ranks, residuals.given(None), more_turns=3)
+    if not CURVE_MISSES <= np.sum(left**2) < CURVE_GAINS * np.sum(closer**2):
         return False
     previous, parts = np.arange(len(left)) - 1, np.array_split(left, PARTS)
     if persistence(left, previous) < max(WANDERS, WANDERS_ERRORS / len(left) ** 0.5):
@@ -108,6 +112,7 @@ def _with_splits(
     structure: Structure,
     found: list[Grouping],
     residuals: Residuals,
+    data: Prepared,
     X: Matrix,
     Y: Matrix,
 ) -> Structure:
@@ -119,6 +124,10 @@ def _with_splits(
         split.column: split
         for grouping in sorted(found, key=lambda each: each.count)
         for split in find_splits(grouping, X, Y, controls, structure.units)
+        if not any(
+            own_past(X[:, [split.column]], Y, Series(t, grouping.labels).previous)
+            for t in data.timelines
+        )
     }
     main, likeness = structure.grouping, structure.likeness
     if main and (inner := [j for j in splits if splits[j].grouping is main]):

@@ -20,10 +20,12 @@ from riskmin.report.analysis.columnwise import (
     unexplained,
     unit_columns,
 )
+from riskmin.report.analysis.lags import own_past
 from riskmin.report.analysis.past import (
     Series,
     earlier_rows,
     is_time,
+    shortfall,
     without_running_mean,
 )
 from riskmin.report.analysis.structure import Structure
@@ -48,6 +50,10 @@ GAINS, MAX_GAIN = 12, 0.6
 
 def with_filter(series: Series, grouped: Structure, X: Matrix, Y: Matrix) -> Series:
     """Give a series the autoregression and the running mean that suit its noise."""
+    if lags := tuple(np.flatnonzero(own_past(X, Y, series.previous)).tolist()):
+        R = _noise(replace(grouped, series=series), X, Y)
+        carries = _carries(R, series.previous, trend_on_trial=False)
+        return replace(series, lags=lags, carries=carries if any(carries) else ())
     series, on_trial = replace(series, carries=(1.0,)), is_time(X, series.timeline)
     if not on_trial:
         series = replace(series, swell=_swell(replace(grouped, series=series), X, Y))
@@ -164,7 +170,7 @@ def _autoregression(
         return np.ones(least_order), 0.0
     stderr = np.sqrt(np.mean((now - past @ carries) ** 2) * direction.sum())
     mean_lag = float(1 + np.array(lags) @ carries)
-    bias = (2 + 4 * max(rho, 0)) / length * max(mean_lag, 0)
+    bias = shortfall(rho, length) * max(mean_lag, 0)
     doubt = min(GENEROSITY, 4 * stderr / max(1 - rho - bias, VANISHED))
     raised = min(rho + bias + doubt * stderr, 1)
     # Of all coefficients with that sum, these fit best.

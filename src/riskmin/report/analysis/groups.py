@@ -24,7 +24,7 @@ from riskmin.report.table.prepared import Grouping, Prepared, Timeline
 
 # The p-value at which residuals show that a column of labels marks groups.
 GROUPS_LEVEL = 0.01
-# A second identifier needs little to bear it out: to miss it costs more than to add it.
+# A likely identifier needs little to bear it out: to miss it costs more than to add it.
 IDENTIFIER_LEVEL = 0.25
 # In a long table, the effect of any measurement is a little uneven.
 SLIGHT_LIKENESS, STRONG_LIKENESS = 0.02, 0.1
@@ -143,7 +143,8 @@ class GroupSearch:
         likeness, p = likeness_within(*_beyond(known, grouping.labels, R))
         if grouping.may_measure:
             return likeness > SLIGHT_LIKENESS and p * self._doubtful < GROUPS_LEVEL
-        return p < (IDENTIFIER_LEVEL if grouping.certain else GROUPS_LEVEL)
+        likely = grouping.certain or (grouping.named and grouping.count >= MIN_GROUPS)
+        return p < (IDENTIFIER_LEVEL if likely else GROUPS_LEVEL)
 
     def _is_no_measurement(self, grouping: Grouping, known: list[Indices]) -> bool:
         R = self._residuals.leaving(grouping.name)

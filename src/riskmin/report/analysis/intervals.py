@@ -15,6 +15,7 @@ from riskmin.report.analysis.columnwise import orthonormal_basis, sums_by, unit_
 from riskmin.report.analysis.comparison import LEVEL
 from riskmin.report.analysis.fitting import fit_where_finite
 from riskmin.report.analysis.kinds import BINOMIAL, Family, Kind
+from riskmin.report.analysis.past import Series, shortfall
 from riskmin.report.analysis.structure import Structure
 
 # With fewer rows of the rarer class for each weight, no formula here is to be trusted.
@@ -139,6 +140,8 @@ def _estimate(
     weights[weights < SINGULAR**2 * weights.max()] = 0
     residuals = np.divide(y - mean, weights, out=np.zeros(len(y)), where=weights > 0)
     bias = [_logistic_bias(X, mean, weights)] if family is BINOMIAL else []
+    if not family.multiplies and structure.series and structure.series.lags:
+        bias = [_lag_bias(fit.coef, X, y, structure.series)]
     if not structure.counts_rows:
         return *_by_units(fit.coef, X, residuals, weights, structure), *bias
     if family is BINOMIAL:  # its mean fixes its spread, so Wald's errors hold
@@ -157,6 +160,15 @@ def _logistic_bias(X: Matrix, mean: Vector, weights: Vector) -> Vector:
     return np.asarray((inverse @ (A.T @ (leverage * (mean - 0.5))))[1:] / scale)
 
 
+def _lag_bias(coef: Vector, X: Matrix, y: Vector, series: Series) -> Vector:
+    """Return the bias of the weights on the target's own past, which come out low."""
+    bias, length = np.zeros(len(coef)), len(y) / np.sum(series.previous < 0)
+    for j in series.lags:
+        unit = y.std() / X[:, j].std()
+        bias[j] = -unit * shortfall(coef[j] / unit, length)
+    return bias
+
+
 def _standardised(X: Matrix) -> tuple[Matrix, Vector]:
     """Return a constant and X's columns, all of length 1, and what each was before."""
     lengths = X.std(axis=0) * len(X) ** 0.5
@@ -167,7 +179,7 @@ def _standardised(X: Matrix) -> tuple[Matrix, Vector]:
 def _by_units(
     coef: Vector, X: Matrix, residuals: Vector, weights: Vector, structure: Structure
 ) -> tuple[Vector, Vector, Vector]:
-    """Refit on the filtered rows, and see how the weights move without each unit.
+    """Refit on the whitened rows, and see how the weights move without each unit.
 
     Near its minimum, any of these losses is a weighted sum of squares: the one that
     Newton's method would solve next. So least squares serves them all.
@@ -177,11 +189,11 @@ def _by_units(
     """
     A, scale = _standardised(X)
     roots = np.sqrt(weights)[:, np.newaxis]
-    A = structure.filtered(roots * A)
-    r = structure.filtered(roots * residuals[:, np.newaxis])[:, 0]
+    A = structure.whitened(roots * A)
+    r = structure.whitened(roots * residuals[:, np.newaxis])[:, 0]
     gram = A.T @ A
     inverse, unknown = _invert(gram)
-    step = inverse @ (A.T @ r)  # zero unless the rows were filtered
+    step = inverse @ (A.T @ r)  # zero unless whitening changed the rows
     r = r - A @ step
     estimate = np.where(unknown[1:], np.nan, coef + step[1:] / scale)
 

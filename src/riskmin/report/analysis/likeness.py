@@ -104,13 +104,14 @@ def have_a_trend(labels: Indices, R: Matrix) -> bool:
     return bool(2 * stdtr(spare, -t) * R.shape[1] < ORDER_LEVEL)
 
 
-def off_any_curve(labels: Indices, R: Matrix) -> Matrix:
+def off_any_curve(labels: Indices, R: Matrix, more_turns: int = 0) -> Matrix:
     """Return what a supple curve leaves of the means of numbered groups.
 
     Its squares add up to the share that is left.
     """
     means = unit_columns(means_by(labels, R)) / R.shape[1] ** 0.5
-    places, degree = np.linspace(-1, 1, len(means)), np.clip(len(means) // 12, 2, 10)
+    places = np.linspace(-1, 1, len(means))
+    degree = np.clip(len(means) // 12, 2, 10) + more_turns
     curves: Matrix = np.polynomial.legendre.legvander(places, degree).astype(float)
     basis = orthonormal_basis(curves)
     return np.asarray(means - basis @ (basis.T @ means))

@@ -25,6 +25,11 @@ def earlier_rows(previous: Indices, lags: int) -> list[Indices]:
     return found[1:]
 
 
+def shortfall(rho: float, length: float) -> float:
+    """Say by how much a fit with a trend underestimates the share of the last row."""
+    return (2 + 4 * max(rho, 0)) / length
+
+
 def without_running_mean(M: Matrix, follows: Mask, gain: float) -> Matrix:
     """Subtract from each row the exponentially weighted mean of those above it.
 
@@ -73,6 +78,8 @@ class Series:
         The log of the factor by which the noise grows, from the first time to the last.
     gain : float
         The newest row's weight in the running mean that is subtracted after that.
+    lags : tuple of int
+        The columns that hold the target's own past.
     slopes, bends : bool
         Whether a trend is allowed for, and whether it is a cubic and not a line.
     """
@@ -83,6 +90,7 @@ class Series:
     carries: tuple[float, ...] = ()
     swell: float = 0.0
     gain: float = 0.0
+    lags: tuple[int, ...] = ()
     slopes: bool = True
     bends: bool = False
 

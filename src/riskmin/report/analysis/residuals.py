@@ -15,6 +15,7 @@ from riskmin.report.analysis.columnwise import (
     unexplained,
     unit_columns,
 )
+from riskmin.report.analysis.sorting import design_curves
 from riskmin.report.table.prepared import Prepared
 
 
@@ -38,6 +39,13 @@ class Residuals:
             return self._plain
         Z = np.hstack([self._Z, unit_columns(np.hstack(extra))])
         return unexplained(self.target, orthonormal_basis(Z))
+
+    def given_design(self, controls: Matrix) -> Matrix:
+        """Also allow any curve in the columns that were set, as doses are.
+
+        Down a table that is laid out by them, what a line misses would persist.
+        """
+        return self.given(None, np.hstack([controls, design_curves(self._X)]))
 
     def leaving(self, name: str) -> Matrix:
         """Leave in the named column's own effect, so that its shape can be seen."""

@@ -42,7 +42,9 @@ def find_seasons(timeline: Timeline, X: Matrix, Y: Matrix) -> tuple[Season, ...]
     if not (waves := {name: W for name, W in waves.items() if W.size}):
         return ()
     means = means_by(ranks, _with_residuals(tame(X), tame(Y)))
-    known = np.vander(np.linspace(-1, 1, len(means)), 2)
+    # At uneven times, a line in time is not one in the rows' order.
+    lines = np.column_stack([np.arange(len(means)), timeline.times])
+    known = orthonormal_basis(np.c_[np.ones(len(means)), unit_columns(lines)])
     # The shortest comes first, since a longer one can hold it.
     for name, W in waves.items():
         if _joint(_p_values(known, W, means), X) > JOINT_LEVEL:

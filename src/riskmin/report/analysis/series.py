@@ -50,6 +50,8 @@ def find_series(
         R = residuals.given(timeline.name, controls)
         if not (bent := _may_bend(R, timeline)):
             R = residuals.given(None, controls)
+        if timeline.name is None:
+            R = residuals.given_design(controls)
         seasons = [season.columns for season in grouped.seasons]
         for key in _series_keys(data, timeline):
             series = Series(timeline, key)

@@ -17,7 +17,11 @@ from riskmin.report.analysis.columnwise import (
 )
 
 MOSTLY_SORTED = 0.9
-# With fewer values, a column in order marks batches.
+# A column that runs 1, 2, 3, 4 again and again still rises in three rows of four.
+MOSTLY_REPEATED = 0.74
+# In a fixed order each value has one successor, or a few more if rows are missing.
+STRAY_MOVES = 1.35
+# With fewer values, a column in order marks batches or treatments.
 MIN_VALUES = 10
 # Only a column that follows its last value this closely can be wandering.
 PERSISTENT = 0.5
@@ -43,6 +47,26 @@ def is_merely_sorted(X: Matrix, Y: Matrix) -> bool:
         return not _wander(np.hstack([of_target, of_columns]))
     # The target alone is easily a curve, so each doubling must show that it is not.
     return len(X) < ROWS_FOR_ONE or not all(map(_wander, of_target))
+
+
+def design_curves(X: Matrix) -> Matrix:
+    """Return curves in each column that runs through its values in a fixed order.
+
+    One that does so just once, through many values, is left to ``is_merely_sorted``.
+    """
+    curves = [X[:, :0]]
+    for x in X[:, _in_order(X) >= MOSTLY_REPEATED].T:
+        values, ranks = np.unique(x, return_inverse=True)
+        runs = ranks[np.append(True, ranks[1:] != ranks[:-1])]
+        moves = len(np.unique(runs[1:] * len(values) + runs[:-1]))
+        again = len(values) < MIN_VALUES or len(runs) > 1.5 * len(values)
+        if again and len(values) > 2 and moves <= STRAY_MOVES * len(values):
+            # Doses often go by powers of ten, so the curve is one in their ranks.
+            degree = min(len(values) - 1, MIN_VALUES - 2)
+            places = np.linspace(-1, 1, len(values))
+            shapes = np.polynomial.legendre.legvander(places, degree).astype(float)
+            curves.append(shapes[ranks, 1:])
+    return np.hstack(curves)
 
 
 def _in_order(M: Matrix) -> Vector:

@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from riskmin.inputs.arrays import Mask
 from riskmin.report.analysis.columnwise import unit_columns
 from riskmin.report.analysis.results import Analysis
 from riskmin.report.analysis.series import persistence
+from riskmin.report.analysis.structure import steady_within
 from riskmin.report.limits import MIN_GROUPS
 from riskmin.report.page import wording as w
 from riskmin.report.page.wording import Finding
@@ -22,23 +24,26 @@ def dependence(analysis: Analysis, data: Prepared) -> list[Finding | None]:
     return [
         _splits(analysis, data),
         _groups(analysis, data),
-        _series(analysis),
+        _series(analysis, data),
         _seasons(analysis),
     ]
 
 
 def untested(analysis: Analysis, data: Prepared) -> list[str]:
     """Name the columns that cannot be told from the groups' own intercepts."""
-    steady = analysis.structure.absorbed(analysis.X)
+    return _columns_where(analysis.structure.absorbed(analysis.X), data)
+
+
+def _columns_where(steady: Mask, data: Prepared) -> list[str]:
     varying = {data.terms[j].column for j in np.flatnonzero(~steady)}
     return [name for name in data.features if name not in varying]
 
 
-def why_untested(names: list[str]) -> str:
+def why_untested(names: list[str], within: str = "group") -> str:
     """Explain that to the reader."""
     return (
-        f"{w.names(names)} never {w.verb(len(names), 'change')} within a group, and so "
-        "could not be tested."
+        f"{w.names(names)} never {w.verb(len(names), 'change')} within a {within}, and "
+        "so could not be tested."
     )
 
 
@@ -119,7 +124,7 @@ def _splits(analysis: Analysis, data: Prepared) -> Finding | None:
     return Finding("within_groups", claim, evidence)
 
 
-def _series(analysis: Analysis) -> Finding | None:
+def _series(analysis: Analysis, data: Prepared) -> Finding | None:
     if not (series := analysis.structure.series):
         return None
     name = series.timeline.name
@@ -137,6 +142,16 @@ def _series(analysis: Analysis) -> Finding | None:
         evidence += (
             " Series that wander look related by chance, so the test and the effects "
             "use only what each row adds to its past."
+        )
+    if lags := [data.terms[j].name for j in series.lags]:
+        evidence += (
+            f" {w.names(lags)} {w.verb(len(lags), 'hold')} the target's own past."
+        )
+    steady = _columns_where(steady_within(series.key, analysis.X), data)
+    if steady and series.wanders and not analysis.structure.grouping:
+        evidence += (
+            f" There are {series.key.max() + 1:,} series, each at its own level. "
+            f"{why_untested(steady, 'series')}"
         )
     if series.swell:
         evidence += (

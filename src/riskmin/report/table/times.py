@@ -17,11 +17,19 @@ TIMES = STAMPS | {
     *("time", "t", "period", "step"),
     *("year", "yr", "quarter", "month", "week", "day", "hour"),
 }
+# With one of these, a unit of time belongs to the name of an amount.
+AMOUNTS = {"per", "a", "last", "past", "prior", "prev", "previous", "this", "next"}
 # The sizes of a date as a spreadsheet counts it, and as a computer's clock does.
 STAMP_SIZES = {"day": (2e4, 8e4), "second": (1e8, 5e9), "millisecond": (1e11, 5e12)}
 SEASONS = ("day", "week", "year")
 # If the unit of time is unknown: a year of quarters, a week, a year of months, a day.
 USUAL_PERIODS = (4, 7, 12, 24)
+
+
+def is_named_a_time(column: Column) -> bool:
+    """Tell a week or a fiscal year from hours per week and sales last year."""
+    *others, last = column.words
+    return column.is_numeric and last in TIMES and not AMOUNTS & set(others)
 
 
 def clock_of(column: Column) -> Clock:
@@ -63,7 +71,7 @@ def possible_timelines(
     for column in columns:
         if date and column in date.parts:
             continue
-        if column.problem == DATES or (column.is_numeric and column.words[-1] in TIMES):
+        if column.problem == DATES or is_named_a_time(column):
             clocks.append(clock_of(column))
         elif column.is_numeric and ticks_evenly(column.values):
             if fits(column.values, "year"):
