@@ -297,3 +297,27 @@ def test_a_unit_may_be_a_code_or_several_words(form):
 def test_text_that_cannot_be_fitted_is_named_if_it_is_related(cells):
     table = BASE.assign(a=cells, y=2 * OTHER + NOISE)
     assert "“a” was left out" in findings(table, "column_left_out")
+
+
+def test_minutes_and_seconds_are_numbers_if_no_clock_shows_them():
+    seconds = np.random.default_rng(0).integers(1300, 4200, 40)
+    times = [
+        f"{s // 3600}:" * (s >= 3600) + f"{s // 60 % 60:02}:{s % 60:02}"
+        for s in seconds.tolist()
+    ]
+    report = analyze(pd.DataFrame({"race": times, "y": seconds + 0.0}), "y")
+    assert report.as_json()["effects"][0]["weight"] == pytest.approx(60)
+    guess = report.predict(pd.DataFrame({"race": ["22:30"]}))["prediction"]
+    assert guess[0] == pytest.approx(1350)
+
+
+def test_an_initial_is_the_same_answer_as_its_word():
+    table = pd.DataFrame({"x": np.arange(40.0) ** 2, "y": ["yes", "N", "Y", "no"] * 10})
+    assert len(analyze(table, "y").as_json()["classes"]) == 2
+
+
+def test_a_saved_index_is_no_finding_even_if_the_target_drifts():
+    rng = np.random.default_rng(0)
+    x, y = rng.normal(size=100), np.arange(100) / 60 + rng.normal(size=100)
+    table = pd.DataFrame({"Unnamed: 0": np.arange(100), "x": x, "y": y})
+    assert "Unnamed" not in str(analyze(table, "y").as_json()["findings"])

@@ -4,6 +4,7 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtr
 
 from riskmin.inputs.arrays import Indices, Mask, Matrix, Vector
 from riskmin.metrics import roc_area
@@ -25,6 +26,8 @@ MIN_ROWS, SAMPLE_ROWS = 40, 5000
 MAX_LEVELS = 20
 # So many rows to each side of a cut show whether the target is as dense there.
 NEAR_A_CUT = 5
+# Levels that merely differ would hardly fail to overlap, if so many rows were to.
+MISSING_OVERLAP = 2.5
 
 
 def leaks(data: Prepared, kind: Kind, X: Matrix, y: Vector) -> list[str]:
@@ -34,7 +37,9 @@ def leaks(data: Prepared, kind: Kind, X: Matrix, y: Vector) -> list[str]:
         strata = [np.flatnonzero(y == k) for k in range(kind.classes)]
         sample = np.concatenate([s[:: len(s) // SAMPLE_ROWS + 1] for s in strata])
     X, y, found = X[sample], y[sample], []
-    for name in data.features:
+    # Whatever grows steadily has the ranks of time, which was not made from it.
+    clocks = {name for t in data.timelines if not t.guessed for name in t.columns}
+    for name in (name for name in data.features if name not in clocks):
         own = X[:, [term.column == name for term in data.terms]]
         # The indicators of a category are read as the digits of one number.
         x = own @ 2.0 ** np.arange(own.shape[1])
@@ -103,10 +108,23 @@ def _are_bands(levels: Indices, y: Vector) -> bool:
     cuts, y = np.flatnonzero(np.diff(levels[order])), y[order]
     if len(cuts) != levels.max() or (y[cuts] == y[cuts + 1]).any():
         return False
+    if _expected_overlap(y, cuts) < MISSING_OVERLAP:
+        return False
     spans = y[2 * NEAR_A_CUT :] - y[: -2 * NEAR_A_CUT]
     at_cuts = spans[np.clip(cuts - NEAR_A_CUT, 0, len(spans) - 1)]
     is_inside = np.minimum(cuts, len(y) - cuts) >= 2 * NEAR_A_CUT
     return bool((is_inside & (at_cuts < 2 * np.median(spans))).any())
+
+
+def _expected_overlap(y: Vector, cuts: Indices) -> float:
+    """Count the rows that would lie beyond a cut, if each level were Gaussian."""
+    parts, edges = np.split(y, cuts + 1), (y[cuts] + y[cuts + 1]) / 2
+    sides = [*zip(parts, edges, strict=False), *zip(parts[1:], edges, strict=True)]
+    return sum(
+        len(part) * float(ndtr(-abs(edge - part.mean()) / part.std()))
+        for part, edge in sides
+        if part.std()
+    )
 
 
 def _squared_correlation(pair: Matrix) -> float:

@@ -20,7 +20,6 @@ from riskmin.report.analysis.misses import find_outliers, fit_spread
 from riskmin.report.analysis.noise import Laws, compare_laws, is_heavily_tied
 from riskmin.report.analysis.oddities import FarValues, far_values
 from riskmin.report.analysis.resampling import inner_folds
-from riskmin.report.analysis.structure import Structure
 from riskmin.report.analysis.trial import Trial, run_trial, without_rounding
 from riskmin.report.analysis.within import as_compared, compared_within
 from riskmin.report.limits import MIN_DATES
@@ -37,13 +36,33 @@ class Analysis(Inference):
         Each model, fitted to all rows.
     trial : Trial
         How each did on rows held out.
-    followed : Timeline or None
-        The order in time along which new rows are forecast.
+    timelines : tuple of Timeline
+        The orders in time that the rows may have.
+    columns : tuple of str
+        The table's column from which each column of X comes.
     """
 
     fits: Fits
     trial: Trial
-    followed: Timeline | None
+    timelines: tuple[Timeline, ...]
+    columns: tuple[str, ...]
+
+    @cached_property
+    def followed(self) -> Timeline | None:
+        """The times along which new rows are forecast, if any.
+
+        They are those of a series, a trend or a season; or a fitted time along which
+        the target curves, so that a line would soon leave it.
+        """
+        names = {season.time for season in self.structure.seasons}
+        curved = {self.columns[j] for j in self.misfit.curved}
+        others = (
+            each
+            for each in self.timelines
+            if each.name in names or (curved & {*each.columns} and not each.guessed)
+        )
+        timeline = self.structure.timeline or next(others, None)
+        return timeline if timeline and timeline.ranks.max() + 1 >= MIN_DATES else None
 
     @property
     def within(self) -> Grouping | None:
@@ -241,13 +260,7 @@ def analyze_table(data: Prepared) -> Analysis:
         folds = inner_folds(*task, found.structure, np.arange(len(found.y)))
         trial = run_trial(*task, found.structure)
         fits = fit_all(*task, folds)
-    followed = _followed(data, found.structure)
-    return Analysis(**vars(found), fits=fits, trial=trial, followed=followed)
-
-
-def _followed(data: Prepared, structure: Structure) -> Timeline | None:
-    """Find the times along which a series, a trend or a season is allowed for."""
-    names = [season.time for season in structure.seasons]
-    seasonal = (each for each in data.timelines if each.name in names)
-    timeline = structure.timeline or next(seasonal, None)
-    return timeline if timeline and timeline.ranks.max() + 1 >= MIN_DATES else None
+    columns = tuple(term.column for term in data.terms)
+    return Analysis(
+        **vars(found), fits=fits, trial=trial, timelines=data.timelines, columns=columns
+    )

@@ -12,7 +12,7 @@ from riskmin.report.names import tidy
 from riskmin.report.page import wording as w
 from riskmin.report.page.wording import Finding
 from riskmin.report.table.prepared import Identity, Marked, Prepared, Unused
-from riskmin.report.table.roles import ROW_NUMBERS
+from riskmin.report.table.roles import IDENTIFIERS, ROW_NUMBERS
 
 # Beyond this many names, a list of columns is no longer an option to type.
 MAX_TYPED = 12
@@ -91,6 +91,7 @@ def _features(data: Prepared, more: list[str]) -> str:
 
 def _related_roles(analysis: Analysis, data: Prepared) -> list[Finding]:
     Y, findings = analysis.kind.columns(analysis.y), []
+    reasons = {each.name: each.reason for each in data.columns_left_out}
     for role in left_out.related_roles(data, Y, analysis.structure):
         name = role.column.name
         evidence = (
@@ -99,7 +100,7 @@ def _related_roles(analysis: Analysis, data: Prepared) -> list[Finding]:
         )
         if role.is_time:
             evidence += " A series that merely wanders also differs from time to time."
-        if role.column.usable:
+        if role.column.usable and reasons[name] != IDENTIFIERS:
             how = _features(data, [name])
             evidence += f" If it is a measurement or a treatment, fit it with {how}."
         elif role.is_time:

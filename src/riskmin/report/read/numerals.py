@@ -34,6 +34,10 @@ UNIT = re.compile(
     r"(?<=[\d)]) ?(%|[*†‡]+|[°℃a-zA-Zµμ][^\s\d.,]{0,9}( [a-z]{1,9}){0,2}[23]?)$"
 )
 MULTIPLIERS = {"k", "K", "M", "B", "mn", "bn"}
+# Minutes and seconds, after any hours. With 25 or more in front, it is no time of day.
+DURATION = re.compile(r"(?:(\d+):(?=\d\d:))?(\d+):([0-5]\d(?:\.\d+)?)")
+BEYOND_A_DAY = re.compile(r"(2[5-9]|[3-9]\d|\d{3,}):")
+SIXTIETHS = ":"
 NEGATIVE = re.compile(r"\(([\d., ']+)\)|([\d., ']+)-")
 GROUPED = re.compile(
     r"[-+]?[1-9](\d{0,2}([, ']\d{3})+|\d?(,\d\d)+,\d{3})(\.\d*)?"  # or as in India
@@ -149,7 +153,9 @@ class NumberReader:
     def notes(self) -> list[str]:
         """Say what was assumed about the columns converted so far."""
         notes = [
-            f"The unit {quote(unit)} was dropped from {quote_some(names)}."
+            f"In {quote_some(names)}, a duration such as 50:30 was read as 50.5."
+            if unit == SIXTIETHS
+            else f"The unit {quote(unit)} was dropped from {quote_some(names)}."
             for unit, names in self._with_unit.items()
         ]
         if self._with_comma:
@@ -265,14 +271,19 @@ def amounts_by_unit(texts: set[str], mark: str) -> dict[str, dict[str, float]]:
     by_unit: dict[str, dict[str, float]] = {}
     spellings: dict[str, str] = {}
     for text in sorted(texts):
+        if parts := DURATION.fullmatch(text):
+            hours, minutes, seconds = (float(part or 0) for part in parts.groups())
+            value = 60 * hours + minutes + seconds / 60
+            by_unit.setdefault(SIXTIETHS, {})[text] = value
+            continue
         bare = text.translate(PLAIN_SIGNS)
         found = CURRENCY.search(bare) or UNIT.search(bare)
         if found:
             bare = bare[: found.start()].strip() + bare[found.end() :].strip()
-        if (value := _number(bare, mark)) is not None:
+        if (number := _number(bare, mark)) is not None:
             unit = found[0].strip() if found else ""
             unit = spellings.setdefault(_unit_key(unit), unit)
-            by_unit.setdefault(unit, {})[text] = value
+            by_unit.setdefault(unit, {})[text] = number
     return by_unit
 
 
@@ -296,6 +307,8 @@ def _shared_unit(
     allowed = MAX_STRAY_SHARE * len(dressed) if are_measured else 0
     if sum(map(len, amounts.values())) > allowed:
         return ""
+    if unit == SIXTIETHS:
+        return unit * (not bare.size and any(map(BEYOND_A_DAY.match, by_unit[unit])))
     if CURRENCY.match(unit) or not bare.size:
         return unit
     if not are_measured or unit in MULTIPLIERS or len(by_unit[unit]) < 3:

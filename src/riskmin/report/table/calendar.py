@@ -1,7 +1,7 @@
 """Dates that are written as numbers: over several columns, or as digits in one."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
@@ -9,6 +9,7 @@ import pandas as pd
 
 from riskmin.inputs.arrays import Vector
 from riskmin.report.limits import MIN_GROUPS
+from riskmin.report.names import tidy
 from riskmin.report.table.columns import DATES, Column
 from riskmin.report.table.dates import (
     DAYS_IN,
@@ -208,6 +209,19 @@ def is_whole_date(clock: Clock) -> bool:
         or times.is_unique
         or ticks_evenly(times)
     )
+
+
+def as_season(column: Column, date: Clock) -> Column:
+    """Make categories of a date's months, quarters or hours, which go round."""
+    unit = dict(zip(date.names, date.units, strict=True)).get(column.name)
+    values = column.values
+    if (
+        unit not in ("quarter", "month", "hour")
+        or not column.is_numeric
+        or values.count() < 2 * values.nunique()
+    ):
+        return column
+    return replace(column, values=values.map(tidy, "ignore").astype(object))
 
 
 def _has_days(clock: Clock) -> bool:

@@ -23,6 +23,7 @@ SAMPLE_CELLS = 200
 LEADING_DECIMAL = re.compile(r"^[^\w-]?(-?\d+\.\d+)(?![.\d])")  # as in 5.2 ± 0.3
 EMPTY = "(empty)"
 DITTOS = {'"', "〃", "”", "ditto", "Ditto"}
+INITIALS = {"yes": "Y", "y": "Y", "no": "N", "n": "N", "male": "M", "female": "F"}
 DATES = "dates or times"
 
 
@@ -216,8 +217,8 @@ def _categories(
     if len(levels) < len({tidy(cell) for cell in counts}):
         merged = [cell for cell, usual in spellings.items() if tidy(cell) != usual]
         notes.append(
-            f"In {quote(name)}, spellings that differ only in letter case, width or "
-            f"punctuation were read as one category: {quote_some(merged)}."
+            f"In {quote(name)}, different spellings were read as one category: "
+            f"{quote_some(merged)}."
         )
     return Column(name, values, notes=tuple(notes))
 
@@ -245,7 +246,7 @@ def level_key(cell: object) -> str:
     text = unicodedata.normalize("NFKC", tidy(cell))
     text = re.sub(r"(?<=[^\W\d])[-_ ]+(?=[^\W\d])", " ", text.rstrip(".,;") or text)
     # In a short code, case can be the whole point: the genotypes AA, Aa and aa.
-    return text.casefold() if len(text) > 2 or text.casefold() == "no" else text
+    return INITIALS.get(text.casefold(), text.casefold() if len(text) > 2 else text)
 
 
 def _usual_spellings(counts: Counter[object]) -> dict[object, str]:

@@ -110,6 +110,8 @@ def prepare(
     # They are left out as any date is, unless there is nothing else to fit.
     if features is None and set(wanted) - set(reasons) - parts:
         reasons |= dict.fromkeys(parts, DATES)
+    elif features is None and date and parts:
+        used = [calendar.as_season(column, date) for column in used]
     used = [column for column in used if column.name not in reasons]
 
     complete, incomplete = complete_rows([outcome, *used], index)
@@ -135,7 +137,9 @@ def prepare(
     unused = [
         _unused(columns[name], kept)
         for name, reason in reasons.items()
-        if reason not in (NOT_ASKED_FOR, CONSTANT, "empty") and name not in parts
+        if reason not in (NOT_ASKED_FOR, CONSTANT, "empty")
+        and name not in parts
+        and not roles.is_the_tables_order(columns[name])
     ]
     identities = find_identities(X, terms)
     for each in identities:
@@ -236,6 +240,14 @@ def _unsuitable(target: Column, columns: list[Column], group: Choice) -> dict[st
             reasons[column.name] = "identifiers, to judge by the values"
         elif _is_constant(column.values):
             reasons[column.name] = CONSTANT
+    fitted = [column for column in columns if column.name not in reasons]
+    for column in fitted if group is None else ():
+        if roles.hides_a_column(column, fitted):
+            reasons[column.name] = roles.IDENTIFIERS
+    if not fitted:  # then days that count the rows are on trial
+        counts = [c for c in columns if reasons[c.name] == roles.ROW_NUMBERS]
+        for column in filter(times.is_named_a_time, counts):
+            del reasons[column.name]
     return reasons | too_gappy(target, [c for c in columns if c.name not in reasons])
 
 
@@ -315,8 +327,13 @@ def _check_any_left(
     reasons = {name: why for name, why in reasons.items() if why != NOT_ASKED_FOR}
     causes = [f"{quote(name)} is {why}" for name, why in list(reasons.items())[:3]]
     usable = [n for n in reasons if reasons[n] != CONSTANT and not columns[n].problem]
+    advice = ""
+    if usable:
+        advice = f" To use {quote(usable[0])}, name it with --features."
+    elif DATES in reasons.values():
+        advice = " To fit a trend and a season, add columns for the year and the month."
     raise ReportError(
         "No column is left to predict from"
         + (f": {'; '.join(causes)}." if causes else ".")
-        + (f" To use {quote(usable[0])}, name it with --features." if usable else "")
+        + advice
     )

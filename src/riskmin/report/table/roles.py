@@ -15,6 +15,8 @@ from riskmin.report.table.times import STAMPS, TIMES
 
 IDENTIFIERS = "identifiers, to judge by the name"
 ROW_NUMBERS = "row numbers"
+# pandas and R save their row labels with no name, and these stand in for it.
+SAVED_INDEX = ("column 1", "Unnamed: 0")
 INDIVIDUALS = {
     *("patient", "subject", "subj", "participant", "person", "individual"),
     *("respondent", "student", "pupil", "customer", "user", "animal"),
@@ -64,8 +66,7 @@ def label_reason(column: Column) -> str:
 
 def _counts_rows(column: Column) -> bool:
     """Tell whether different whole numbers merely number the rows."""
-    # pandas and R save their row labels with no name, however shuffled or filtered.
-    if re.fullmatch(r"column 1|Unnamed: 0", column.name):
+    if column.name in SAVED_INDEX:  # however shuffled or filtered
         return True
     values, rows = column.values.dropna(), len(column.values)
     if values.min() in (0, 1) and values.max() <= rows:
@@ -75,6 +76,16 @@ def _counts_rows(column: Column) -> bool:
     return bool(starts_a_count and (steps > 0).all() and 2 * np.sum(steps == 1) > rows)
 
 
+def is_the_tables_order(column: Column) -> bool:
+    """Tell whether a column with no name only counts the rows, one by one."""
+    return (
+        column.name in SAVED_INDEX
+        and column.is_numeric
+        and column.values.min() in (0, 1)
+        and bool((np.diff(column.values) == 1).all())
+    )
+
+
 def is_numbered_label(column: Column) -> bool:
     """Tell whether a column of words runs like P01, P02, …, with many values."""
     if column.is_numeric or column.problem:
@@ -82,6 +93,28 @@ def is_numbered_label(column: Column) -> bool:
     found = [NUMBERED_LABEL.fullmatch(v) for v in set(column.values.dropna()) - {EMPTY}]
     return (
         len(found) >= MIN_GROUPS and all(found) and len({m[1] for m in found if m}) == 1
+    )
+
+
+def hides_a_column(column: Column, others: Sequence[Column]) -> bool:
+    """Tell whether words name many schools, say, in each of which a column is steady.
+
+    With a weight for every school, nothing would be left for that column to explain.
+    """
+    names = INDIVIDUALS | CLUSTERS | VAGUE_CLUSTERS
+    if column.is_numeric or column.problem == DATES:
+        return False
+    if column.words[-1] != "name" and not _has_a_name_among(names, column):
+        return False
+    if not MIN_GROUPS <= (count := column.values.nunique()) <= len(column.values) / 2:
+        return False
+    rows = column.values.index[:SAMPLE_ROWS]
+    return any(
+        other.values.loc[rows].groupby(column.values.loc[rows]).nunique().max() == 1
+        # Other words with as many values are only a second set of names.
+        and (other.is_numeric or other.values.nunique() < count)
+        and other.values.loc[rows].nunique() > 1
+        for other in others
     )
 
 
@@ -102,11 +135,14 @@ def possible_groupings(
     If the fitted columns were ``asked_for``, none may lose its effect to intercepts.
     """
     found = []
-    shared = _fix_another([c for c in columns if c.name in fitted], kept)
+    used = [column for column in columns if column.name in fitted]
+    shared = _fix_another(used, kept)
     for column in columns:
         is_fitted = column.name in fitted
         certain = not is_fitted and (
-            label_reason(column) == IDENTIFIERS or is_numbered_label(column)
+            label_reason(column) == IDENTIFIERS
+            or is_numbered_label(column)
+            or hides_a_column(column, used)
         )
         if column.is_numeric and not certain:
             candidate, least = _numbered_grouping(column, kept, column.name in shared)
@@ -116,6 +152,9 @@ def possible_groupings(
             candidate = grouping(column, kept, certain=certain)
             if candidate.count > (1 - FEW_REPEATS) * len(kept):
                 candidate = replace(candidate, certain=False)
+            # Any measurement that was left out has a few ties, whose rows are alike.
+            if not certain and candidate.count > MOST_GROUPS * len(kept):
+                continue
             least = 2 if certain else MIN_GROUPS
         else:
             continue
