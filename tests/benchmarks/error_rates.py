@@ -5,8 +5,8 @@ Words on the command line choose the kinds whose names hold them; nothing is the
 
 import json
 import sys
-import time
 import zlib
+from concurrent.futures import ProcessPoolExecutor
 from itertools import pairwise
 from pathlib import Path
 
@@ -23,7 +23,7 @@ RECORD = Path(__file__).parents[2] / "docs" / "reference" / "error-rates.json"
 # kind, in over 95% of runs. With 200, chance alone would fail two runs in three.
 TABLES, RELATED_TABLES = 600, 300
 # Whole reports need cross-validation, and so take some twenty times as long.
-REPORTS = 10
+REPORTS = 20
 LONG = 300
 
 
@@ -57,15 +57,21 @@ def share(values):
     return round(float(np.mean(known)), 4) if known else None
 
 
+def textbook_finds(made):
+    return share([table.textbook() <= 0.05 for table in made if table.textbook])
+
+
 def measure(name, count, related_count):
     """Measure one kind. Coverage is that of the first column, which has an effect."""
-    alarms, null_covers = zip(*map(judge, tables(name, False, count)), strict=True)
+    unrelated = list(tables(name, False, count))
     related = list(tables(name, True, related_count))
+    alarms, null_covers = zip(*map(judge, unrelated), strict=True)
     found, covers = zip(*map(judge, related), strict=True)
     return {
         "false_alarms": share(alarms),
+        "textbook_false_alarms": textbook_finds(unrelated),
         "power": share(found),
-        "textbook_power": share([t.textbook() <= 0.05 for t in related if t.textbook]),
+        "textbook_power": textbook_finds(related),
         "coverage": share(np.concatenate([each[:, 0] for each in covers])),
         "null_coverage": share(np.concatenate([each.ravel() for each in null_covers])),
     }
@@ -108,20 +114,23 @@ def whole_reports(name, count):
     }
 
 
+def all_rates(name):
+    return measure(name, TABLES, RELATED_TABLES) | whole_reports(name, REPORTS)
+
+
 def main(words):
+    names = [k for k in KINDS if any(w.lower() in k.lower() for w in words or [""])]
     results = {}
-    for name in KINDS:
-        if not words or any(word.lower() in name.lower() for word in words):
-            rates = measure(name, TABLES, RELATED_TABLES)
-            results[name] = rates | whole_reports(name, REPORTS)
-            print(name, *results[name].values(), sep="  ", flush=True)
+    with ProcessPoolExecutor() as pool:
+        for name, rates in zip(names, pool.map(all_rates, names), strict=True):
+            results[name] = rates
+            print(name, *rates.values(), sep="  ", flush=True)
     if not words:
         record = {
             "tables": TABLES,
             "related_tables": RELATED_TABLES,
             "reports": REPORTS,
             "long": LONG,
-            "cpu_seconds": round(time.process_time()),
             "kinds": results,
         }
         text = json.dumps(record, indent=1, ensure_ascii=False)

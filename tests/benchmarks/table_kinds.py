@@ -17,7 +17,7 @@ class Table:
     frame: pd.DataFrame
     # The true weight of each column; with many classes, a row for each class.
     weights: np.ndarray | None
-    # The textbook test's p-value, where that test is valid or nearly so.
+    # The textbook test's p-value. Its own false alarms show whether it is valid.
     textbook: Callable[[], float] | None = None
     model: str | None = None  # whose intervals to check, if not the plainest's
     is_series: bool = False
@@ -52,11 +52,11 @@ def normal(rng, *shape):
     return rng.normal(size=shape)
 
 
-def linear(n, d, noise=None, *, active=1, columns=normal, textbook=True):
+def linear(n, d, noise=None, *, active=1, columns=normal):
     def make(rng, effect):
         X, w = columns(rng, n, d), spread_over(d, effect, active)
         y = X @ w + (noise(rng, X) if noise else normal(rng, n))
-        return Table(frame_of(X, y), w, f_test(X, y) if textbook else None)
+        return Table(frame_of(X, y), w, f_test(X, y) if d < n else None)
 
     return make
 
@@ -81,8 +81,7 @@ def counts(n, log_mean, dispersion=0.0):
         if dispersion:
             mean *= rng.gamma(1 / dispersion, dispersion, n)
         y = rng.poisson(mean)
-        textbook = None if dispersion else ratio_test(sm.Poisson, X, y)
-        return Table(frame_of(X, y), w, textbook, model="poisson")
+        return Table(frame_of(X, y), w, ratio_test(sm.Poisson, X, y), model="poisson")
 
     return make
 
@@ -128,10 +127,24 @@ def curve(rng, effect):
     return Table(frame_of(X, y), np.zeros(3))
 
 
+def wave(rng, effect):
+    X = rng.uniform(-3, 3, (200, 3))
+    y = effect * np.cos(3 * X[:, 0]) + normal(rng, 200)
+    return Table(frame_of(X, y), np.zeros(3))
+
+
 def product(rng, effect):
     X = normal(rng, 200, 6)
     y = effect * X[:, 1] * X[:, 4] + normal(rng, 200)
     return Table(frame_of(X, y), np.zeros(6))
+
+
+def doses(rng, effect):
+    """An experiment, typed in order, whose response levels off."""
+    dose, repeat = np.repeat([0, 1, 3, 10, 30, 100], 6), np.tile(np.arange(1, 7), 6)
+    X, mean = np.c_[dose, repeat], effect * dose / (dose + 5)
+    y = mean + normal(rng, 36)
+    return Table(frame_of(X, y), np.array([np.polyfit(dose, mean, 1)[0], 0]))
 
 
 def gaps(rng, effect):
@@ -188,6 +201,19 @@ def whole_measures(rng, effect):
     X, w = rng.integers([1, 18, 1], [13, 81, 6], (300, 3)), spread_over(3, effect, 1)
     y = X @ w + normal(rng, 300)
     return Table(frame_of(X, y), w, f_test(X, y))
+
+
+def before_and_after(rng, effect):
+    """Each patient is measured twice, and every other one is treated in between."""
+    who, after = np.divmod(np.arange(80), 2)
+    X = np.c_[after * (who % 2), after]
+    y = effect * X[:, 0] + 3 * normal(rng, 40)[who] + normal(rng, 80)
+    covariance = 9 * (who[:, None] == who) + np.eye(80)
+    return Table(
+        frame_of(X, y, patient_id=who + 500),
+        np.array([effect, 0]),
+        lambda: sm.GLS(y, sm.add_constant(X), covariance).fit().f_pvalue,
+    )
 
 
 def crossed(rng, effect):
@@ -261,13 +287,24 @@ def smooth(rng, effect):
     )
 
 
-def growth(rng, effect):
+def growth(years):
     """The column and the noise each grow by a few percent a year."""
-    rates = rng.uniform(0.02, 0.05, (2, 1)) + 0.015 * normal(rng, 2, 50)
-    x, noise = np.exp(rates.cumsum(axis=1))
-    dates = pd.date_range("1970-01-01", periods=50, freq="YS")
-    frame = frame_of(x[:, None], effect * x + noise, date=dates)
-    return Table(frame, np.array([effect]), is_series=True)
+
+    def make(rng, effect):
+        rates = rng.uniform(0.02, 0.05, (2, 1)) + 0.015 * normal(rng, 2, years)
+        x, noise = np.exp(rates.cumsum(axis=1))
+        dates = pd.date_range(end="2019-01-01", periods=years, freq="YS")
+        frame = frame_of(x[:, None], effect * x + noise, date=dates)
+        return Table(frame, np.array([effect]), is_series=True)
+
+    return make
+
+
+def odometer(rng, effect):
+    """Random walks with no date, beside a column that rises by fits and starts."""
+    table = series(120, 1, 1, dated=False)(rng, effect)
+    frame = table.frame.assign(km=rng.exponential(size=120).cumsum())
+    return Table(frame, np.append(table.weights, 0), is_series=True)
 
 
 def cycles(rng, effect):
@@ -304,6 +341,12 @@ def seasonal(rng, effect):
     return monthly(x, y, effect, lambda: sm.OLS(y, np.c_[x, months]).fit().pvalues[0])
 
 
+def own_past(rng, effect):
+    """The column is last month's target."""
+    y = persistent(rng, effect, 121)
+    return monthly(y[:-1], y[1:], effect, f_test(y[:-1], y[1:]))
+
+
 def changing_season(rng, effect):
     """Each month resembles the same month a year before, so the season wanders."""
     lags = np.r_[1, np.zeros(11), -0.8]
@@ -317,7 +360,7 @@ def drifting_column(drift):
     def make(rng, effect):
         x, level = normal(rng, 2, 100).cumsum(axis=1)
         y = effect * x + drift * level + normal(rng, 100)
-        return monthly(x, y, effect, None if drift else f_test(x, y))
+        return monthly(x, y, effect, f_test(x, y))
 
     return make
 
@@ -377,11 +420,12 @@ KINDS = {
         linear(100, 3, lambda r, X: lognormal(r, len(X))), 0.6
     ),
     "Skewed columns, 100 × 3": TableKind(linear(100, 3, columns=lognormal), 0.2),
+    "A skewed column, 40 × 1": TableKind(linear(40, 1, columns=lognormal), 0.3),
     "Heavy tails, 100 × 3": TableKind(
         linear(100, 3, lambda r, X: r.standard_t(2, len(X))), 0.6
     ),
     "Unequal noise, 100 × 3": TableKind(
-        linear(100, 3, lambda r, X: X[:, 0] * normal(r, len(X)), textbook=False), 0.5
+        linear(100, 3, lambda r, X: X[:, 0] * normal(r, len(X))), 0.5
     ),
     "Skewed columns and unequal noise, 100 × 2": TableKind(
         linear(
@@ -389,18 +433,17 @@ KINDS = {
             2,
             lambda r, X: X[:, 0] * normal(r, len(X)),
             columns=lognormal,
-            textbook=False,
         ),
         0.8,
     ),
     "Ratings from 1 to 4, 150 × 3": TableKind(ratings, 0.3),
     "A parabola, 150 × 3": TableKind(curve, 0.4),
+    "A wave, 200 × 3": TableKind(wave, 0.6),
     "A product of two columns, 200 × 6": TableKind(product, 0.4),
+    "Six doses in order, 36 × 2": TableKind(doses, 2),
     "Gaps, 200 × 4": TableKind(gaps, 0.3),
     "Wide, 60 × 40": TableKind(linear(60, 40, active=3), 1.2),
-    "Wider than tall, 40 × 80": TableKind(
-        linear(40, 80, active=2, textbook=False), 1.5
-    ),
+    "Wider than tall, 40 × 80": TableKind(linear(40, 80, active=2), 1.5),
     "Pasted three times, 60 × 5": TableKind(pasted, 0.5),
     "Counts, 200 × 3": TableKind(counts(200, np.log(0.7)), 0.28),
     "Sparse counts, 300 × 3": TableKind(counts(300, -1.5), 0.4),
@@ -425,14 +468,20 @@ KINDS = {
     "25 groups of 12, by unnamed numbers": TableKind(unnamed(25, 12), 0.3),
     "8 groups of 25, by unnamed numbers": TableKind(unnamed(8, 25), 0.4),
     "Measurements in whole numbers, 300 × 3": TableKind(whole_measures, 0.055),
+    "40 patients, before and after": TableKind(before_and_after, 1),
     "Crossed groups, 30 by 16": TableKind(crossed, 0.65),
     "Nested groups, 80 in 5": TableKind(nested, 0.35),
     "Random walks with a split date, 200 × 1": TableKind(split_dates, 0.22),
     "Random walks, 100 × 1": TableKind(series(100, 1, 1), 0.3),
+    "Short random walks, 25 × 1": TableKind(series(25, 1, 1), 0.65),
     "Random walks with drift, 150 × 3": TableKind(series(150, 3, 1, drift=0.3), 0.3),
     "Random walks with no date, 150 × 2": TableKind(
         series(150, 2, 1, dated=False), 0.28
     ),
+    "Short random walks with no date, 40 × 1": TableKind(
+        series(40, 1, 1, dated=False), 0.5
+    ),
+    "Random walks with an odometer, 120 × 2": TableKind(odometer, 0.3),
     "Persistent series (0.7), 300 × 3": TableKind(series(300, 3, 0.7), 0.2),
     "Persistent series, two classes, 300 × 2": TableKind(
         series(300, 2, 0.8, two_valued=True), 0.4
@@ -440,12 +489,14 @@ KINDS = {
     "A trend in 60 years, persistent noise": TableKind(yearly(0.6), 0.1),
     "A trend in 60 years, a random walk": TableKind(yearly(1), 0.4),
     "Smooth series, 120 × 1": TableKind(smooth, 0.3),
-    "Compound growth, 50 years": TableKind(growth, 0.7),
+    "Compound growth, 50 years": TableKind(growth(50), 0.7),
+    "Compound growth, 150 years": TableKind(growth(150), 0.7),
     "Cyclic series, 150 × 2": TableKind(cycles, 0.26),
     "Counts that drift, 120 × 1": TableKind(drifting_counts, 0.15),
     "5 random walks of 40 months": TableKind(panel, 0.25),
     "Seasons, 120 months": TableKind(seasonal, 0.28),
     "A season that changes, 144 months": TableKind(changing_season, 0.28),
+    "The target's own past, 120 months": TableKind(own_past, 0.27),
     "A drifting column, steady noise": TableKind(drifting_column(0), 0.09),
     "A drifting column, faintly drifting noise": TableKind(drifting_column(0.09), 0.25),
     "20 shops with shared shocks": TableKind(shops(common=False), 0.13),
