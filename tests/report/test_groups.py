@@ -122,3 +122,10 @@ def test_slopes_that_agree_are_not_remarked_on():
     who, table = individuals(30, 10)
     table = table.assign(y=table.y + table.x, patient_id=who)
     assert inferred(table)[1].structure.splits == ()
+
+
+def test_counts_that_a_label_fixes_exactly_can_be_fitted():
+    x, kind = np.random.default_rng(0).normal(size=40), np.arange(40) % 3
+    table = pd.DataFrame({"x": x, "kind": np.array(["ash", "elm", "oak"])[kind]})
+    found = inferred(table.assign(y=np.array([3, 4, 0])[kind]))[1]
+    assert found.effects["poisson"].estimate[0, 1] == pytest.approx(np.log(4 / 3))

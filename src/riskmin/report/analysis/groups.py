@@ -92,7 +92,9 @@ class GroupSearch:
         R = self._residuals.leaving(grouping.name)
         labels, left = _beyond(others, grouping.labels, R)
         signs = [left, *self._alike_columns(grouping, others)]
-        return not have_a_trend(labels, left) and _any_zigzags(labels, signs)
+        return not self._has_a_trend(grouping, labels, left) and _any_zigzags(
+            labels, signs
+        )
 
     def _are_enough(self, grouping: Grouping) -> bool:
         # Intercepts would leave nothing of columns that are all steady.
@@ -158,9 +160,14 @@ class GroupSearch:
         if any(_runs_on(grouping, t, curved) for t in self._data.timelines):
             return False
         # Intercepts would cost a measurement its effect, where whole groups do not.
-        return not have_a_trend(labels, left) or (
+        return not self._has_a_trend(grouping, labels, left) or (
             many and likeness_within(grouping.labels, curved)[0] > STRONG_LIKENESS
         )
+
+    def _has_a_trend(self, grouping: Grouping, labels: Indices, left: Matrix) -> bool:
+        """Ask the target too: other columns can bend a few means into a line."""
+        Y = self._residuals.target
+        return have_a_trend(labels, left) and have_a_trend(grouping.labels, Y)
 
     def _alike_columns(self, grouping: Grouping, known: list[Indices]) -> list[Matrix]:
         """Return the other columns, if any, that are most alike within groups."""

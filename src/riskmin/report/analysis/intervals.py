@@ -147,6 +147,8 @@ def _estimate(
     if family is BINOMIAL:  # its mean fixes its spread, so Wald's errors hold
         assert fit.stderr is not None
         return fit.coef, fit.stderr, np.full(X.shape[1], np.inf), *bias
+    if family.multiplies and np.allclose(mean[used], y[used]):
+        return (fit.coef,)  # all that is left is the solver's own error
     errors = rm.robust_errors(fit, _part(X, used), y[used])
     return fit.coef, errors.stderr, errors.freedom
 
