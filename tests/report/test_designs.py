@@ -107,6 +107,47 @@ def test_a_patients_last_value_is_not_compared_within_the_patient():
     assert effect(found, "before")["weight"] == pytest.approx(0.7, abs=0.12)
 
 
+def firms(count, years):
+    """Firms with levels of their own, which keep half of last year's target."""
+    rng = np.random.default_rng(0)
+    x, y = rng.normal(size=(2, count, years + 20)) + rng.normal(0, 2, (2, count, 1))
+    for t in range(1, years + 20):
+        y[:, t] += 0.5 * y[:, t - 1] + x[:, t]
+    year, last = np.tile(np.arange(years) + 1990, count), y[:, 19:-1].ravel()
+    return {"year": year, "x": x[:, 20:].ravel(), "last": last, "y": y[:, 20:].ravel()}
+
+
+@pytest.mark.parametrize("dropped", [[], ["year"]])
+def test_a_table_sorted_by_firm_is_not_one_long_series(dropped):
+    table = pd.DataFrame(firms(6, 30) | {"firm": NAMES[:6].repeat(30)})
+    assert covers(results(table.drop(columns=dropped)), "last", 0.5)
+
+
+def test_the_past_of_many_long_groups_is_compared_within_them():
+    found = results(firms(200, 25) | {"firm_id": np.arange(200).repeat(25) + 500})
+    assert effect(found, "last")["weight"] == pytest.approx(0.5, abs=0.06)
+    assert covers(found, "last", 0.5)
+
+
+def test_countries_keep_their_effects_beside_their_continents():
+    rng, country = np.random.default_rng(0), np.arange(240) // 12
+    y = rng.normal(0, 3, 20)[country] + rng.normal(size=240)
+    found = results({"country": NAMES[country], "area": NAMES[country % 4], "y": y})
+    assert found["signal"]
+    assert "country" in [each["name"] for each in found["categories"]]
+
+
+def test_a_measured_time_can_be_a_leak():
+    x, y = np.random.default_rng(0).normal(30, 5, (2, 100))
+    assert "leak" in topics(results({"wait time": 60 * y + x, "y": y}))
+
+
+def test_a_few_ratios_are_categories():
+    mix = np.tile(["50:50", "60:40", "70:30"], 20)
+    found = results({"mix": mix, "y": np.random.default_rng(0).normal(size=60)})
+    assert [each["name"] for each in found["categories"]] == ["mix"]
+
+
 def test_a_year_and_a_month_alone_give_a_trend_and_a_season():
     year, month = np.divmod(np.arange(60), 12)
     mean = 100 + 3 * year + 30 * np.sin(month * np.pi / 6)

@@ -91,6 +91,18 @@ def shares_by(labels: Indices, M: Matrix) -> Vector:
     return np.asarray(np.bincount(labels) @ means_by(labels, unit_columns(M)) ** 2)
 
 
+def follows_itself(Z: Matrix) -> Vector:
+    """Return each unit column's correlation with its value in the row above."""
+    return np.asarray(np.einsum("ij,ij->j", Z[1:], Z[:-1]))
+
+
+def blocks_of(M: Matrix) -> Indices:
+    """Label the blocks of rows that indicators mark, in a table sorted by a label."""
+    changes = M[1:] != M[:-1]
+    starts = changes[:, changes.sum(axis=0) <= 2].any(axis=1)
+    return np.append(0, np.cumsum(starts))
+
+
 def never_turn(M: Matrix) -> Mask:
     """Tell which columns only rise, or only fall, down the rows."""
     steps = np.diff(M, axis=0)

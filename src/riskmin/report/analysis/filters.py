@@ -14,6 +14,7 @@ import numpy as np
 from riskmin.inputs.arrays import Indices, Matrix, Vector
 from riskmin.report.analysis.columnwise import (
     VANISHED,
+    blocks_of,
     means_by,
     orthonormal_basis,
     some_rows,
@@ -50,10 +51,24 @@ GAINS, MAX_GAIN = 12, 0.6
 
 def with_filter(series: Series, grouped: Structure, X: Matrix, Y: Matrix) -> Series:
     """Give a series the autoregression and the running mean that suit its noise."""
-    if lags := tuple(np.flatnonzero(own_past(X, Y, series.previous)).tolist()):
+    previous = series.previous
+    if series.timeline.name is None:  # each block of the table has a past of its own
+        blocks = blocks_of(np.hstack([X, grouped.controls(X)]))
+        previous = np.where(blocks[previous] == blocks, previous, -1)
+    if lags := tuple(np.flatnonzero(own_past(X, Y, previous)).tolist()):
         R = _noise(replace(grouped, series=series), X, Y)
         carries = _carries(R, series.previous, trend_on_trial=False)
         return replace(series, lags=lags, carries=carries if any(carries) else ())
+    series = _with_carries(series, grouped, X, Y)
+    if not (series.wanders and is_time(X, series.timeline)):
+        return _with_running_mean(series, grouped, X, Y)
+    # Steady growth has persistent changes, and filtering those would remove it.
+    # That is only worth doing to protect some other column.
+    is_growth = X.shape[1] == 1 and series.carries[0] > 1
+    return replace(series, carries=(1.0,)) if is_growth else series
+
+
+def _with_carries(series: Series, grouped: Structure, X: Matrix, Y: Matrix) -> Series:
     series, on_trial = replace(series, carries=(1.0,)), is_time(X, series.timeline)
     if not on_trial:
         series = replace(series, swell=_swell(replace(grouped, series=series), X, Y))
@@ -63,21 +78,24 @@ def with_filter(series: Series, grouped: Structure, X: Matrix, Y: Matrix) -> Ser
         series = replace(series, carries=_carries(R, series.previous, on_trial))
         if len(series.carries) == 1:  # differences were near enough
             break
-    if series.wanders and on_trial:
-        # Steady growth has persistent changes, and filtering those would remove it.
-        # That is only worth doing to protect some other column.
-        is_growth = X.shape[1] == 1 and series.carries[0] > 1
-        return replace(series, carries=(1.0,)) if is_growth else series
+    return series
+
+
+def _with_running_mean(
+    series: Series, grouped: Structure, X: Matrix, Y: Matrix
+) -> Series:
+    """Choose the gain, and drop the trend if steady noise and columns show none."""
 
     def with_gain(series: Series) -> Series:
         return replace(series, gain=_gain(replace(grouped, series=series), X, Y))
 
     sloped = with_gain(series)
-    if on_trial or any(series.carries):
-        return sloped
-    if shows_a_trend(replace(grouped, series=sloped), X, Y):
-        return sloped
-    return with_gain(replace(series, slopes=False))
+    needs_slope = (
+        is_time(X, series.timeline)
+        or any(series.carries)
+        or shows_a_trend(replace(grouped, series=sloped), X, Y)
+    )
+    return sloped if needs_slope else with_gain(replace(series, slopes=False))
 
 
 def with_shared_filter(

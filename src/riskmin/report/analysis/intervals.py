@@ -15,8 +15,9 @@ from riskmin.report.analysis.columnwise import orthonormal_basis, sums_by, unit_
 from riskmin.report.analysis.comparison import LEVEL
 from riskmin.report.analysis.fitting import fit_where_finite
 from riskmin.report.analysis.kinds import BINOMIAL, Family, Kind
-from riskmin.report.analysis.past import Series, shortfall
+from riskmin.report.analysis.past import shortfall
 from riskmin.report.analysis.structure import Structure
+from riskmin.report.analysis.trends import WANDERS
 
 # With fewer rows of the rarer class for each weight, no formula here is to be trusted.
 MIN_EVENTS_PER_WEIGHT = 3
@@ -140,8 +141,8 @@ def _estimate(
     weights[weights < SINGULAR**2 * weights.max()] = 0
     residuals = np.divide(y - mean, weights, out=np.zeros(len(y)), where=weights > 0)
     bias = [_logistic_bias(X, mean, weights)] if family is BINOMIAL else []
-    if not family.multiplies and structure.series and structure.series.lags:
-        bias = [_lag_bias(fit.coef, X, y, structure.series)]
+    if not family.multiplies:
+        bias = [_lag_bias(fit.coef, X, y, structure)]
     if not structure.counts_rows:
         return *_by_units(fit.coef, X, residuals, weights, structure), *bias
     if family is BINOMIAL:  # its mean fixes its spread, so Wald's errors hold
@@ -150,7 +151,7 @@ def _estimate(
     if family.multiplies and np.allclose(mean[used], y[used]):
         return (fit.coef,)  # all that is left is the solver's own error
     errors = rm.robust_errors(fit, _part(X, used), y[used])
-    return fit.coef, errors.stderr, errors.freedom
+    return fit.coef, errors.stderr, errors.freedom, *bias
 
 
 def _logistic_bias(X: Matrix, mean: Vector, weights: Vector) -> Vector:
@@ -162,12 +163,19 @@ def _logistic_bias(X: Matrix, mean: Vector, weights: Vector) -> Vector:
     return np.asarray((inverse @ (A.T @ (leverage * (mean - 0.5))))[1:] / scale)
 
 
-def _lag_bias(coef: Vector, X: Matrix, y: Vector, series: Series) -> Vector:
+def _lag_bias(coef: Vector, X: Matrix, y: Vector, structure: Structure) -> Vector:
     """Return the bias of the weights on the target's own past, which come out low."""
-    bias, length = np.zeros(len(coef)), len(y) / np.sum(series.previous < 0)
-    for j in series.lags:
-        unit = y.std() / X[:, j].std()
-        bias[j] = -unit * shortfall(coef[j] / unit, length)
+    bias = np.zeros(len(coef))
+    for split in structure.splits:
+        bias[split.column] = split.bias
+    if series := structure.series:
+        length = len(y) / np.sum(series.previous < 0)
+        for j in series.lags:
+            unit = y.std() / X[:, j].std()
+            share = coef[j] / unit
+            # The formula is for steady noise, and a random walk has twice as much.
+            may_wander = length * (1 - share) < WANDERS
+            bias[j] = -unit * shortfall(share, length) * (1 + may_wander)
     return bias
 
 

@@ -5,6 +5,8 @@ shares the last row's noise, so its weight among changes, or within short groups
 low (Nickell's bias), and may have the wrong sign.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from riskmin.inputs.arrays import Indices, Mask, Matrix
@@ -14,20 +16,24 @@ from riskmin.report.analysis.columnwise import (
     unit_columns,
 )
 from riskmin.report.analysis.past import earlier_rows
+from riskmin.report.analysis.structure import Split
 
-MOST_LAGS, ROWS_PER_LAG = 13, 8
-MIN_ROWS, AMPLE_ROWS = 10, 2000
+MOST_LAGS, ROWS_PER_WEIGHT = 13, 8
+FEWEST_CHANGES, MOST_CHANGES = 10, 2000
 # The past leaves at most this share of what the present would leave of such a column.
 LEFT = 0.1
+# A gap between two slopes that is so many times the bias is not due to it.
+BEYOND_THE_BIAS = 1.5
 
 
 def own_past(X: Matrix, Y: Matrix, previous: Indices) -> Mask:
     """Tell which columns change as the target did before: its lags, or their means."""
     length = len(X) / np.sum(previous < 0)
-    lags = int(max(min(MOST_LAGS, length / 3, len(X) / ROWS_PER_LAG / Y.shape[1]), 1))
+    affordable = len(X) / ROWS_PER_WEIGHT / Y.shape[1]
+    lags = int(max(min(MOST_LAGS, length / 3, affordable), 1))
     earlier = earlier_rows(previous, lags + 1)
-    rows = np.flatnonzero(earlier[-1] >= 0)[:AMPLE_ROWS]
-    if len(rows) < MIN_ROWS:
+    rows = np.flatnonzero(earlier[-1] >= 0)[:MOST_CHANGES]
+    if len(rows) < FEWEST_CHANGES:
         return np.zeros(X.shape[1], dtype=bool)
     steps = [rows, *(each[rows] for each in earlier)]
 
@@ -45,3 +51,16 @@ def own_past(X: Matrix, Y: Matrix, previous: Indices) -> Mask:
     otherwise = np.minimum(left_by(changes(Y, 0)), by_itself)
     by_the_past = left_by(*(changes(Y, k + 1) for k in range(lags)))
     return np.asarray((by_the_past < LEFT * otherwise) & (otherwise > VANISHED))
+
+
+def with_nickells_bias(split: Split, unit: float) -> Split | None:
+    """Allow for the bias in a split of the target's past; or drop it, if that is all.
+
+    ``unit`` is the weight at which the column would pass on all of its value.
+    """
+    length = len(split.grouping.labels) / split.grouping.count
+    # In groups of T rows, a share ρ comes out too low by about (1 + ρ)/(T − 1).
+    bias = (unit + split.within) / max(length - 2, VANISHED)
+    if split.overall - split.within < BEYOND_THE_BIAS * bias:
+        return None
+    return replace(split, bias=-bias)

@@ -10,7 +10,7 @@ from riskmin.inputs.arrays import Indices, Mask, Matrix, Vector
 from riskmin.metrics import roc_area
 from riskmin.report.analysis.columnwise import shares_by, unit_columns
 from riskmin.report.analysis.kinds import Kind
-from riskmin.report.table.prepared import Prepared
+from riskmin.report.table.prepared import Prepared, Timeline
 
 # The share of the target's variation from which one column is suspected of leaking it.
 LEAKS = 0.995
@@ -38,7 +38,7 @@ def leaks(data: Prepared, kind: Kind, X: Matrix, y: Vector) -> list[str]:
         sample = np.concatenate([s[:: len(s) // SAMPLE_ROWS + 1] for s in strata])
     X, y, found = X[sample], y[sample], []
     # Whatever grows steadily has the ranks of time, which was not made from it.
-    clocks = {name for t in data.timelines if not t.guessed for name in t.columns}
+    clocks = {name for t in data.timelines if _is_a_clock(t) for name in t.columns}
     for name in (name for name in data.features if name not in clocks):
         own = X[:, [term.column == name for term in data.terms]]
         # The indicators of a category are read as the digits of one number.
@@ -51,6 +51,14 @@ def leaks(data: Prepared, kind: Kind, X: Matrix, y: Vector) -> list[str]:
         ):
             found.append(name)
     return found
+
+
+def _is_a_clock(timeline: Timeline) -> bool:
+    """Tell a year, or a count of steps, from a *wait time* that was measured."""
+    if not timeline.clock or timeline.guessed:
+        return False
+    steps = np.diff(np.sort(timeline.times[timeline.ranks]))
+    return any(timeline.clock.units) or np.allclose(steps, np.median(steps))
 
 
 def _by_size(kind: Kind, x: Vector, levels: Indices, y: Vector) -> bool:

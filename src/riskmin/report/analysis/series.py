@@ -6,8 +6,14 @@ import numpy as np
 from scipy.special import chdtrc
 
 from riskmin.inputs.arrays import Indices, Matrix, Vector
-from riskmin.report.analysis.columnwise import never_turn, unit_columns
+from riskmin.report.analysis.columnwise import (
+    blocks_of,
+    follows_itself,
+    never_turn,
+    unit_columns,
+)
 from riskmin.report.analysis.filters import with_filter
+from riskmin.report.analysis.likeness import within
 from riskmin.report.analysis.past import Series, earlier_rows
 from riskmin.report.analysis.residuals import Residuals
 from riskmin.report.analysis.seasons import share_a_bend
@@ -41,8 +47,9 @@ def find_series(
 ) -> Series | None:
     """Take the order, if any, along which the residuals persist most."""
     found: list[Series] = []
+    is_panel = False
     for timeline in data.timelines:
-        if timeline.name is None and (found or is_merely_sorted(X, Y)):
+        if timeline.name is None and (found or is_panel or is_merely_sorted(X, Y)):
             continue
         if not timeline.certain and timeline.ranks.max() + 1 < MIN_TIMES:
             continue
@@ -54,9 +61,10 @@ def find_series(
             R = residuals.given_design(controls)
         seasons = [season.columns for season in grouped.seasons]
         for key in _series_keys(data, timeline):
+            is_panel |= bool(key.any())
             series = Series(timeline, key)
             correlation = persistence(R, series.previous)
-            if timeline.name is None and not _a_column_wanders(X):
+            if timeline.name is None and not _a_column_wanders(X, controls):
                 counts = _persists_strongly(R)
             else:
                 counts = (
@@ -124,15 +132,18 @@ def _drift(Z: Matrix) -> Vector:
     return np.asarray(np.mean(np.cumsum(Z, axis=0) ** 2, axis=0))
 
 
-def _a_column_wanders(X: Matrix) -> bool:
+def _a_column_wanders(X: Matrix, controls: Matrix) -> bool:
     """Tell whether a measurement shows that the order of the table is one in time.
 
     A column that was set by design has few values, and one that was sorted never turns.
+    One that differs between the blocks of a sorted table must wander within them too.
     """
-    Z = unit_columns(X[:FIRST_ROWS])
-    follows = (np.sum(Z[1:] * Z[:-1], axis=0) > STRONG_PERSISTENCE) & ~never_turn(Z)
+    X, controls = X[:FIRST_ROWS], controls[:FIRST_ROWS]
+    Z, blocks = unit_columns(X), blocks_of(np.hstack([X, controls]))
+    follows = (follows_itself(Z) > STRONG_PERSISTENCE) & ~never_turn(Z)
     return any(
-        2 * len(np.unique(z)) > len(z) and _persists_strongly(z[:, np.newaxis])
+        2 * len(np.unique(z)) > len(z)
+        and _persists_strongly(within(blocks, z[:, np.newaxis]))
         for z in Z[:, follows].T
     )
 

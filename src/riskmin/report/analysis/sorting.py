@@ -11,6 +11,7 @@ import numpy as np
 from riskmin.inputs.arrays import Array, Matrix, Vector
 from riskmin.report.analysis.columnwise import (
     bends,
+    follows_itself,
     orthonormal_basis,
     unexplained,
     unit_columns,
@@ -81,7 +82,7 @@ def _wander(growth: Array) -> bool:
 def _growth(key: Vector, M: Matrix) -> Matrix:
     """For each persistent column, say by how much two doublings add to its straying."""
     Z, z = unit_columns(M), unit_columns(key[:, np.newaxis])
-    persists = np.sum(Z[1:] * Z[:-1], axis=0) > PERSISTENT
+    persists = follows_itself(Z) > PERSISTENT
     if len(np.unique(key)) < MIN_VALUES or not persists.any():
         return np.empty((2, 0))
     curves = unit_columns(np.hstack([z, bends(z, DEGREE)[0]]))

@@ -39,12 +39,16 @@ class Crossing:
 
 @dataclass(frozen=True, eq=False)
 class Split:
-    """A column of X whose slope within some groups is not its slope over all rows."""
+    """A column of X whose slope within some groups is not its slope over all rows.
+
+    The slope within them has a ``bias`` if the column holds the target's own past.
+    """
 
     grouping: Grouping
     column: int
     within: float
     overall: float
+    bias: float = 0.0
 
 
 def steady_within(labels: Indices, M: Array | Indices) -> Mask:

@@ -11,6 +11,7 @@ import numpy as np
 from riskmin.inputs.arrays import Matrix, Vector
 from riskmin.report.analysis.columnwise import (
     VANISHED,
+    follows_itself,
     means_by,
     unexplained,
     unit_columns,
@@ -42,8 +43,7 @@ def _trends(M: Matrix) -> Vector:
     """Measure each column's trend in standard errors, allowing for its persistence."""
     n, Z = len(M), unit_columns(M)
     line = unit_columns(np.arange(n, dtype=float)[:, np.newaxis])
-    rest = unexplained(Z, line)
-    rho = np.sum(rest[1:] * rest[:-1], axis=0)
+    rho = follows_itself(unexplained(Z, line))
     share = (line[:, 0] @ Z) ** 2
     steady = share / np.maximum(1 - share, VANISHED) * (1 - rho) / (1 + rho)
     steps = np.diff(Z, axis=0)

@@ -153,7 +153,8 @@ class NumberReader:
     def notes(self) -> list[str]:
         """Say what was assumed about the columns converted so far."""
         notes = [
-            f"In {quote_some(names)}, a duration such as 50:30 was read as 50.5."
+            f"In {quote_some(names)}, a duration such as 50:30 was read as 50.5, "
+            "and one such as 1:02:30 as 62.5 minutes."
             if unit == SIXTIETHS
             else f"The unit {quote(unit)} was dropped from {quote_some(names)}."
             for unit, names in self._with_unit.items()
@@ -308,7 +309,9 @@ def _shared_unit(
     if sum(map(len, amounts.values())) > allowed:
         return ""
     if unit == SIXTIETHS:
-        return unit * (not bare.size and any(map(BEYOND_A_DAY.match, by_unit[unit])))
+        # A few such values are as often ratios: 50:50 and 60:40.
+        is_long = any(map(BEYOND_A_DAY.match, by_unit[unit]))
+        return unit * (is_long and are_measured and not bare.size)
     if CURRENCY.match(unit) or not bare.size:
         return unit
     if not are_measured or unit in MULTIPLIERS or len(by_unit[unit]) < 3:

@@ -23,7 +23,11 @@ SAMPLE_CELLS = 200
 LEADING_DECIMAL = re.compile(r"^[^\w-]?(-?\d+\.\d+)(?![.\d])")  # as in 5.2 ± 0.3
 EMPTY = "(empty)"
 DITTOS = {'"', "〃", "”", "ditto", "Ditto"}
-INITIALS = {"yes": "Y", "y": "Y", "no": "N", "n": "N", "male": "M", "female": "F"}
+INITIALS = {
+    spelling: word[0].upper()
+    for word in ("yes", "no", "male", "female")
+    for spelling in (word, word[0])
+}
 DATES = "dates or times"
 
 

@@ -243,7 +243,7 @@ def _unsuitable(target: Column, columns: list[Column], group: Choice) -> dict[st
     fitted = [column for column in columns if column.name not in reasons]
     for column in fitted if group is None else ():
         if roles.hides_a_column(column, fitted):
-            reasons[column.name] = roles.IDENTIFIERS
+            reasons[column.name] = roles.GROUP_NAMES
     if not fitted:  # then days that count the rows are on trial
         counts = [c for c in columns if reasons[c.name] == roles.ROW_NUMBERS]
         for column in filter(times.is_named_a_time, counts):

@@ -14,6 +14,7 @@ from riskmin.report.table.prepared import Grouping
 from riskmin.report.table.times import STAMPS, TIMES
 
 IDENTIFIERS = "identifiers, to judge by the name"
+GROUP_NAMES = "names of groups, within which another column never changes"
 ROW_NUMBERS = "row numbers"
 # pandas and R save their row labels with no name, and these stand in for it.
 SAVED_INDEX = ("column 1", "Unnamed: 0")
@@ -106,15 +107,16 @@ def hides_a_column(column: Column, others: Sequence[Column]) -> bool:
         return False
     if column.words[-1] != "name" and not _has_a_name_among(names, column):
         return False
-    if not MIN_GROUPS <= (count := column.values.nunique()) <= len(column.values) / 2:
+    if not MIN_GROUPS <= column.values.nunique() <= len(column.values) / 2:
         return False
     rows = column.values.index[:SAMPLE_ROWS]
     return any(
-        other.values.loc[rows].groupby(column.values.loc[rows]).nunique().max() == 1
-        # Other words with as many values are only a second set of names.
-        and (other.is_numeric or other.values.nunique() < count)
-        and other.values.loc[rows].nunique() > 1
+        values.nunique() > 1
+        and values.groupby(column.values.loc[rows]).nunique().max() == 1
         for other in others
+        # Other words with more values are coarser names, as a continent is.
+        if other.is_numeric or other.values.nunique() == 2
+        for values in [other.values.loc[rows]]
     )
 
 
