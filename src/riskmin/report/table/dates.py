@@ -12,7 +12,7 @@ MONTH = rf"({MONTHS})[a-z]*\.?"
 DAY = r"([0-2]?\d|3[01])"  # or the number of a month
 YEAR = r"(1[5-9]|2[01])\d\d"
 QUARTER = re.compile(rf"{YEAR}[- ]?[qmw]\d\d?|q[1-4][- /]?{YEAR}", re.IGNORECASE)
-TIME_OF_DAY = r"\d\d?:\d\d(:[\d.]+)?( ?[ap]m)?"
+TIME_OF_DAY = r"([01]?\d|2[0-4]):[0-5]\d(:[\d.]+)?( ?[ap]m)?"
 # A year that runs into the next, as a season of football or a tax year does.
 TWO_YEARS = rf"{YEAR}[-/–](\d\d){{1,2}}"
 DATE_OR_TIME = re.compile(
