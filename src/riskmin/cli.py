@@ -1,6 +1,8 @@
 """The command ``riskmin``."""
 
 import argparse
+import atexit
+import gc
 import json
 import os
 import sys
@@ -86,6 +88,9 @@ def build_parser() -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
     arguments = build_parser().parse_args(argv)
+    # The command makes next to no cyclic garbage, and looking for it costs a fifth.
+    gc.disable()
+    atexit.register(gc.freeze)
     # Imported only now, so that --help does not wait for pandas and matplotlib.
     from riskmin.report.errors import ReportError
 
@@ -103,6 +108,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Whoever read the JSON has left. Python would complain of it again on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
+    finally:
+        gc.enable()
     return 0
 
 
@@ -110,7 +117,6 @@ def write_report(arguments: argparse.Namespace) -> None:
     """Read the table, analyse it, and save the page and any predictions."""
     from riskmin.report import analyze
     from riskmin.report.errors import ReportError
-    from riskmin.report.prediction.output import as_csv
     from riskmin.report.saving import write_whole
 
     check_outputs(arguments)
@@ -132,6 +138,8 @@ def write_report(arguments: argparse.Namespace) -> None:
     results = report.as_json()
     writers: dict[Path, Callable[[Path], None]] = {arguments.output: report.save}
     if arguments.predict:
+        from riskmin.report.prediction.output import as_csv
+
         new_rows = read_new(arguments, report.features[0])
         # A few new rows say less of their encoding than the whole table does.
         guess = frame.attrs["guessed_encoding"]

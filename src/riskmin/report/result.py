@@ -15,7 +15,6 @@ from riskmin.report.analysis.results import analyze_table
 from riskmin.report.export import export
 from riskmin.report.page import wording as w
 from riskmin.report.page.render import Page
-from riskmin.report.prediction import predict
 from riskmin.report.saving import check_page_name, write_whole
 from riskmin.report.table.codes import Missing
 from riskmin.report.table.prepare import Choice, prepare
@@ -74,6 +73,9 @@ class Report:
         >>> list(new.columns), list(new["note"])
         (['prediction', 'low', 'high', 'note'], ['', 'no value for "income"'])
         """
+        # Imported only now, as most reports are never asked to predict.
+        from riskmin.report.prediction import predict
+
         return predict(self._page.analysis, self._page.data, frame)
 
     def __repr__(self) -> str:

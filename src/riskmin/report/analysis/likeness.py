@@ -1,7 +1,6 @@
 """Whether rows that share a label are alike, and whether a curve would explain that."""
 
 import numpy as np
-from scipy.optimize import isotonic_regression
 from scipy.special import fdtrc, ndtr, stdtr
 
 from riskmin.inputs.arrays import Indices, Matrix, Vector
@@ -70,6 +69,8 @@ def zigzags(labels: Indices, R: Matrix) -> bool:
 
 def _off_one_turn(means: Vector, weights: Vector) -> tuple[float, int]:
     """Fit the best curve that turns at most once. Return its χ², and the freedom."""
+    from scipy.optimize import isotonic_regression  # slow to load, and seldom needed
+
     fits = []
     for peak in range(0, len(means), len(means) // MAX_PEAKS + 1):
         for rises in (True, False):

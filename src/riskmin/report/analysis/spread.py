@@ -27,6 +27,7 @@ ENOUGH_ROWS = 60
 MOST_OF_A_SERIES = 0.5
 # A value this many times its residual is mostly signal, however uneven the noise.
 MOST_RESIDUALS = 3
+CACHED_CELLS = 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,14 +72,19 @@ def _equal_sizes(residuals: Matrix, lines: Matrix) -> Vector:
     This is Glejser's test, for a size that rises along a column or towards both of its
     ends. Square roots keep any one row from deciding it.
     """
-    offsets = lines - np.median(some_rows(lines), axis=0)
-    distances = np.sqrt(np.abs(offsets))
-    along, outward = map(unit_columns, (np.copysign(distances, offsets), distances))
     sizes = unit_columns(np.sqrt(np.linalg.norm(residuals, axis=1, keepdims=True)))
-    first, second = (sizes[:, 0] @ M for M in (along, outward))
-    overlap = np.einsum("ij,ij->j", along, outward)
-    rest = (second - overlap * first) ** 2 / np.maximum(1 - overlap**2, VANISHED)
-    return np.asarray(np.exp(-len(lines) * (first**2 + rest) / 2))  # χ² with 2 degrees
+    medians, squares = np.median(some_rows(lines), axis=0), []
+    # A few columns at a time stay in the processor's cache.
+    step = CACHED_CELLS // len(lines) + 1
+    for j in range(0, len(medians), step):
+        offsets = lines[:, j : j + step] - medians[j : j + step]
+        distances = np.sqrt(np.abs(offsets))
+        along, outward = map(unit_columns, (np.copysign(distances, offsets), distances))
+        first, second = (sizes[:, 0] @ M for M in (along, outward))
+        overlap = np.einsum("ij,ij->j", along, outward)
+        rest = (second - overlap * first) ** 2 / np.maximum(1 - overlap**2, VANISHED)
+        squares.append(first**2 + rest)
+    return np.asarray(np.exp(-len(lines) * np.hstack(squares) / 2))  # χ², 2 degrees
 
 
 def _unrelated_terms(terms: Matrix, units: Indices) -> Vector:

@@ -103,7 +103,9 @@ def read_table(
             typed = np.concatenate(parts).astype(object)
             values = np.where(typed == "", np.array(None), typed)
         else:
-            values = reader.convert_parts(name or f"column {i + 1}", parts)
+            values = reader.convert_parts(
+                name or f"column {i + 1}", parts, joins_digits=cells.joins_digits
+            )
         if name or not pd.isna(values).all():
             names.append(name)
             columns.append(pd.Series(values, dtype=values.dtype))

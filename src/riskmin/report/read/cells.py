@@ -21,6 +21,8 @@ class Cells:
         What was assumed.
     guessed_encoding : str or None
         For text that is not Unicode, the encoding that was taken for it.
+    joins_digits : bool
+        Whether an underscore may stand between two digits, anywhere.
     """
 
     rows: Iterator[list[Any]]
@@ -28,3 +30,4 @@ class Cells:
     separator: str | None
     notes: tuple[str, ...]
     guessed_encoding: str | None = None
+    joins_digits: bool = True

@@ -25,6 +25,8 @@ MISSING = {
     *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"),
 }
 
+SAMPLE_CELLS, MANY_WORDS = 500, 30
+
 SWAP_MARKS = str.maketrans(".,", ",.")
 PLAIN_SIGNS = str.maketrans("−–－’．，\u00a0\u202f\u2009", "---'.,   ")
 CURRENCY = re.compile(
@@ -114,13 +116,14 @@ class NumberReader:
         tidy text. In a column of words all are text, and only an empty cell is a gap:
         a code such as 007 stays as typed, and NA may be North America.
         """
+        if _are_plainly_words(cells):
+            return _as_texts(cells)
         column = self._parse(cells, self.notation.units.get(name))
         counts = Counter(column.words.values())
         found = np.count_nonzero(~np.isnan(column.values))
         # One word, however often it occurs, may be a way of writing a gap.
         if counts.total() - max(counts.values(), default=0) >= found:
-            texts = {cell: _text(cell) or None for cell in set(cells)}
-            return np.array([texts[cell] for cell in cells], dtype=object)
+            return _as_texts(cells)
         self._accept(name, column)
         if not column.words:
             return column.values
@@ -128,16 +131,19 @@ class NumberReader:
         mixed[list(column.words)] = list(column.words.values())
         return mixed
 
-    def convert_parts(self, name: str, parts: list[NDArray[Any]]) -> NDArray[Any]:
+    def convert_parts(
+        self, name: str, parts: list[NDArray[Any]], *, joins_digits: bool
+    ) -> NDArray[Any]:
         """Convert a column that lies in several arrays, at once if it is all plain."""
         points = self.decimal == "." or (
             not self.decimal and self.trust_points and "," not in self.notation.marks
         )
         if points and parts[0].dtype.kind == "T":
             # NumPy, like float(), would take the code 1_2 for twelve.
+            codes = ((np.strings.find(part, "_") >= 0).any() for part in parts)
             with suppress(ValueError):
                 values = np.concatenate([part.astype(float) for part in parts])
-                if all((np.strings.find(part, "_") < 0).all() for part in parts):
+                if not (joins_digits and any(codes)):
                     return values
         return self.convert(name, [cell for part in parts for cell in part.tolist()])
 
@@ -223,6 +229,21 @@ class NumberReader:
 def is_numeral(cell: object) -> bool:
     """Tell whether a cell is written with digits and marks alone."""
     return bool(re.fullmatch(r"-?[.,]?\d[\d.,]*([eE][-+]?\d+)?", tidy(cell)))
+
+
+def _are_plainly_words(cells: list[Any]) -> bool:
+    """Spare a long column the reading, if a sample has many words and no amount."""
+    if len(cells) <= SAMPLE_CELLS:
+        return False
+    rows = np.random.default_rng(0).integers(len(cells), size=SAMPLE_CELLS)
+    counts = Counter(text for i in rows if (text := _text(cells[i])) not in MISSING)
+    others = counts.total() - max(counts.values(), default=0)
+    return others >= MANY_WORDS and not amounts_by_unit(set(counts), ".")
+
+
+def _as_texts(cells: list[Any]) -> NDArray[Any]:
+    texts = {cell: _text(cell) or None for cell in set(cells)}
+    return np.array([texts[cell] for cell in cells], dtype=object)
 
 
 def _lines(cells: list[Any]) -> str:

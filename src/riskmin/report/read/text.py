@@ -19,6 +19,7 @@ from riskmin.report.read.layout import HEAD_ROWS, names_column
 
 SEPARATORS = [",", ";", "\t", "|"]
 WINDOWS_SYMBOLS = "€£°µ²³±×½‘’“”–—…©®\u00a0".encode("cp1252")
+JOINED_DIGITS = re.compile(r"_(?<=\d_)\d")  # a search is quick from a fixed start
 NON_ASCII_WORDS = re.compile(rb"[A-Za-z ]{0,20}[\x80-\xff][^,;\t\r\n]*")
 
 
@@ -41,7 +42,7 @@ def open_text(
                 "name its encoding with --encoding."
             )
     try:
-        data.decode(encoding)  # fail now, rather than after most of the work
+        joins_digits = bool(JOINED_DIGITS.search(data.decode(encoding)))
         lines = io.TextIOWrapper(io.BytesIO(data), encoding)
     except LookupError:
         raise ReportError(f"--encoding: {quote(encoding)} is not known.") from None
@@ -57,7 +58,8 @@ def open_text(
         separator = "\t"  # or a decimal comma would be taken for one
     dialect = _detect_dialect("".join(head), separator)
     lines.seek(start)
-    return Cells(_split(lines, dialect), height, dialect.delimiter, tuple(notes), guess)
+    rows = _split(lines, dialect)
+    return Cells(rows, height, dialect.delimiter, tuple(notes), guess, joins_digits)
 
 
 def _detect_encoding(data: bytes) -> str:

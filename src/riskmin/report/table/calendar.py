@@ -15,7 +15,6 @@ from riskmin.report.table.dates import (
     DAYS_IN,
     are_times_of_day,
     as_parts_of_year,
-    as_times,
 )
 
 
@@ -110,8 +109,8 @@ def _numbers(column: Column, unit: str) -> dict[str, pd.Series]:
         return numbers | {"year": rest}
     if column.is_numeric:
         return {unit: column.values}
-    read = as_parts_of_year if unit in ("month", "quarter") else as_times
-    return {unit: read(column.values)}
+    is_named = unit in ("month", "quarter")
+    return {unit: as_parts_of_year(column.values) if is_named else column.days}
 
 
 def _days(numbers: Mapping[str, pd.Series]) -> pd.Series:

@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,7 @@ from riskmin.report.limits import FEW_VALUES, MAX_STRAY_SHARE
 from riskmin.report.names import quote, quote_some, tidy
 from riskmin.report.read.numerals import MISSING, amounts_by_unit, is_numeral
 from riskmin.report.table.codes import Evidence, Gaps, find_codes
-from riskmin.report.table.dates import are_dates
+from riskmin.report.table.dates import are_dates, as_times
 
 MAX_LEVELS = 50
 MIN_ROWS_PER_LEVEL = 3  # on average
@@ -68,6 +69,11 @@ class Column:
     def is_numeric(self) -> bool:
         """Whether the values are numbers rather than categories."""
         return self.values.dtype.kind == "f"
+
+    @cached_property
+    def days(self) -> pd.Series:
+        """The values read as dates or times, in days from some start."""
+        return as_times(self.values)
 
     @property
     def words(self) -> list[str]:
