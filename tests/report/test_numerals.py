@@ -73,6 +73,14 @@ def test_mixed_units_and_codes_stay_text(cells):
     assert convert(*cells) == list(cells)
 
 
+@pytest.mark.parametrize(
+    "spelling", ["{},5", "1.{:03},25", "{},50 €", "{} kg", "{}_2", "town {}", "0{}A"]
+)
+def test_a_long_column_is_read_as_its_first_cells_are(spelling):
+    cells = [spelling.format(i) for i in range(900)]
+    assert convert(*cells)[:100] == convert(*cells[:100])
+
+
 def test_a_number_beside_decimal_commas_keeps_its_value():
     assert convert(1.234, "2,5", "1.234") == [1.234, 2.5, 1234]
 

@@ -159,6 +159,12 @@ def test_ambiguity_names_the_option_that_settles_it(content, message, option, x,
     assert read_table(save(content), **option).x.iloc[0] == x
 
 
+def test_codes_with_an_underscore_are_not_numbers(save):
+    table = read_table(save("plot,y\n1_2,3\n1_3,4\n2_1,5\n"))
+    assert table["plot"].tolist() == ["1_2", "1_3", "2_1"]
+    assert table["y"].tolist() == [3, 4, 5]
+
+
 def test_other_columns_settle_the_decimal_mark(save):
     frame = read_table(save("x;y\n1.234;5,5\n987;6\n"))
     assert frame.x.tolist() == [1234, 987]
