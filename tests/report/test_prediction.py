@@ -77,3 +77,18 @@ def test_too_few_rows_held_out_give_no_false_bound():
     (row,) = report.predict(table[:1]).itertuples()
     assert (row.low, row.high) == (-np.inf, np.inf)
     assert "too few rows" in row.note
+
+
+def test_intervals_from_a_few_groups_cover_rows_of_new_ones():
+    def visits(rng, patients, each, first):
+        who = np.repeat(np.arange(patients), each)
+        weight, level = rng.normal(size=(2, patients))[:, who]
+        pain = weight + level + 0.2 * rng.normal(size=len(who))
+        return pd.DataFrame({"patient_id": first + who, "weight": weight, "pain": pain})
+
+    rng, covered = np.random.default_rng(0), []
+    for _ in range(40):
+        new = visits(rng, 200, 1, 100)
+        found = analyze(visits(rng, 8, 10, 0), "pain").predict(new)
+        covered.append(new.pain.between(found.low, found.high).mean())
+    assert np.mean(covered) > 0.92

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 
 import numpy as np
+import pandas as pd
 from scipy.special import stdtrit
 
-from riskmin.inputs.arrays import Array, Mask, Matrix, Vector
+from riskmin.inputs.arrays import Array, Indices, Mask, Matrix, Vector
 from riskmin.report.analysis.comparison import LEVEL
 from riskmin.report.analysis.misses import fit_spread
 from riskmin.report.analysis.results import Analysis
@@ -50,7 +51,11 @@ def for_any_row(analysis: Analysis, X: Matrix) -> Outlook:
     if analysis.kind.classes:
         return Outlook(np.exp(guesses))
     held_out = trial.y[trial.tested], trial.predictions[analysis.best]
-    return _around(guesses, _margins(analysis, *held_out, guesses))
+    groups = analysis.structure.grouping
+    few = (
+        groups.labels[trial.tested] if groups and groups.count < AMPLE_GROUPS else None
+    )
+    return _around(guesses, _margins(analysis, *held_out, guesses, few))
 
 
 def within_groups(
@@ -103,12 +108,27 @@ def reach_among(count: int) -> float:
 
 
 def _margins(
-    analysis: Analysis, y: Vector, held_out: Vector, guesses: Vector
+    analysis: Analysis,
+    y: Vector,
+    held_out: Vector,
+    guesses: Vector,
+    few_groups: Indices | None = None,
 ) -> Vector:
     """Return the distance within which each new row falls."""
     spread = fit_spread(y, held_out, poisson=analysis.best == "poisson")
-    scores = np.abs(y - held_out) / spread(held_out)
-    return conformal_margin(scores, LEVEL) * spread(guesses)
+    misses = (y - held_out) / spread(held_out)
+    margin = conformal_margin(np.abs(misses), LEVEL)
+    if few_groups is not None:
+        margin = max(margin, _margin_of_a_new_group(misses, few_groups))
+    return margin * spread(guesses)
+
+
+def _margin_of_a_new_group(misses: Vector, labels: Indices) -> float:
+    """Give the groups' levels Student's t: a few cannot show a 95% quantile."""
+    levels = pd.Series(misses).groupby(labels).median()
+    between = stdtrit(len(levels) - 1, (1 + LEVEL) / 2) * np.mean(levels**2) ** 0.5
+    inside = conformal_margin(np.abs(misses - levels[labels].to_numpy()), LEVEL)
+    return float(np.hypot(between, inside))
 
 
 def _around(
