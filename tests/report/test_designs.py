@@ -129,6 +129,14 @@ def test_the_past_of_many_long_groups_is_compared_within_them():
     assert covers(found, "last", 0.5)
 
 
+def test_the_past_of_firms_that_are_fitted_by_name_has_an_interval_that_covers():
+    found = results(firms(20, 8) | {"firm": NAMES[:20].repeat(8)})
+    assert "firm" in [each["name"] for each in found["categories"]]
+    weight, (low, high) = (effect(found, "last")[k] for k in ("weight", "interval"))
+    assert low < 0.5 < high
+    assert high - weight > 1.5 * (weight - low)
+
+
 def test_countries_keep_their_effects_beside_their_continents():
     rng, country = np.random.default_rng(0), np.arange(240) // 12
     y = rng.normal(0, 3, 20)[country] + rng.normal(size=240)

@@ -13,7 +13,7 @@ from riskmin.report.analysis.columnwise import (
 )
 from riskmin.report.analysis.filters import with_shared_filter
 from riskmin.report.analysis.groups import GROUPS_LEVEL, GroupSearch
-from riskmin.report.analysis.lags import own_past, with_nickells_bias
+from riskmin.report.analysis.lags import is_mere_bias, with_short_pasts
 from riskmin.report.analysis.likeness import likeness_within, off_any_curve, within
 from riskmin.report.analysis.past import Series
 from riskmin.report.analysis.relation import notable
@@ -26,7 +26,7 @@ from riskmin.report.analysis.series import (
     stretches,
 )
 from riskmin.report.analysis.slopes import find_splits
-from riskmin.report.analysis.structure import Season, Split, Structure
+from riskmin.report.analysis.structure import Season, Structure
 from riskmin.report.limits import FEW_REPEATS, MIN_GROUPS
 from riskmin.report.table.prepared import Grouping, Prepared, Timeline
 
@@ -42,6 +42,10 @@ CURVE_GAINS = 6
 
 def find_structure(data: Prepared, X: Matrix, Y: Matrix) -> Structure:
     """Find how the rows depend on one another. Y holds the target's columns."""
+    return with_short_pasts(_dependence(data, X, Y), data, X, Y)
+
+
+def _dependence(data: Prepared, X: Matrix, Y: Matrix) -> Structure:
     structure = _with_repeats(X)
     if not data.groupings and not data.timelines:
         return structure
@@ -123,8 +127,8 @@ def _with_splits(
     splits = {
         split.column: split
         for grouping in sorted(found, key=lambda each: each.count)
-        for each in find_splits(grouping, X, Y, controls, structure.units)
-        if (split := _allowing_for_the_past(each, data, X, Y))
+        for split in find_splits(grouping, X, Y, controls, structure.units)
+        if not is_mere_bias(split, data, X, Y)
     }
     main, likeness = structure.grouping, structure.likeness
     if main and (inner := [j for j in splits if splits[j].grouping is main]):
@@ -132,15 +136,6 @@ def _with_splits(
         R = residuals.inside(main.labels, inner)
         likeness = max(likeness, likeness_within(main.labels, R)[0])
     return replace(structure, splits=tuple(splits.values()), likeness=likeness)
-
-
-def _allowing_for_the_past(
-    split: Split, data: Prepared, X: Matrix, Y: Matrix
-) -> Split | None:
-    x, labels = X[:, [split.column]], split.grouping.labels
-    if not any(own_past(x, Y, Series(t, labels).previous) for t in data.timelines):
-        return split
-    return with_nickells_bias(split, Y.std() / x.std()) if Y.shape[1] == 1 else None
 
 
 def _seasons(data: Prepared, X: Matrix, Y: Matrix) -> tuple[Season, ...]:

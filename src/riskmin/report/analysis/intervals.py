@@ -166,8 +166,9 @@ def _logistic_bias(X: Matrix, mean: Vector, weights: Vector) -> Vector:
 def _lag_bias(coef: Vector, X: Matrix, y: Vector, structure: Structure) -> Vector:
     """Return the bias of the weights on the target's own past, which come out low."""
     bias = np.zeros(len(coef))
-    for split in structure.splits:
-        bias[split.column] = split.bias
+    for past in structure.short_pasts:
+        j = past.column
+        bias[j] = -past.shortfall(coef[j], y.std() / X[:, j].std())
     if series := structure.series:
         length = len(y) / np.sum(series.previous < 0)
         for j in series.lags:

@@ -15,8 +15,9 @@ from riskmin.report.analysis.columnwise import (
     orthonormal_basis,
     unit_columns,
 )
-from riskmin.report.analysis.past import earlier_rows
-from riskmin.report.analysis.structure import Split
+from riskmin.report.analysis.past import Series, earlier_rows
+from riskmin.report.analysis.structure import ShortPast, Split, Structure
+from riskmin.report.table.prepared import Prepared
 
 MOST_LAGS, ROWS_PER_WEIGHT = 13, 8
 FEWEST_CHANGES, MOST_CHANGES = 10, 2000
@@ -24,6 +25,8 @@ FEWEST_CHANGES, MOST_CHANGES = 10, 2000
 LEFT = 0.1
 # A gap between two slopes that is so many times the bias is not due to it.
 BEYOND_THE_BIAS = 1.5
+# The bias is about 1.5·√(K/T) standard errors in K groups of T rows: little if T > 10K.
+ROWS_PER_SQUARED_GROUP = 10
 
 
 def own_past(X: Matrix, Y: Matrix, previous: Indices) -> Mask:
@@ -53,14 +56,34 @@ def own_past(X: Matrix, Y: Matrix, previous: Indices) -> Mask:
     return np.asarray((by_the_past < LEFT * otherwise) & (otherwise > VANISHED))
 
 
-def with_nickells_bias(split: Split, unit: float) -> Split | None:
-    """Allow for the bias in a split of the target's past; or drop it, if that is all.
+def short_pasts(
+    data: Prepared, labels: Indices, X: Matrix, Y: Matrix
+) -> list[ShortPast]:
+    """List the columns that hold the target's own past within these groups."""
+    holds = [own_past(X, Y, Series(t, labels).previous) for t in data.timelines]
+    length = len(labels) / len(np.unique(labels))
+    return [ShortPast(int(j), length) for j in np.flatnonzero(np.any(holds, axis=0))]
 
-    ``unit`` is the weight at which the column would pass on all of its value.
-    """
-    length = len(split.grouping.labels) / split.grouping.count
-    # In groups of T rows, a share ρ comes out too low by about (1 + ρ)/(T − 1).
-    bias = (unit + split.within) / max(length - 2, VANISHED)
-    if split.overall - split.within < BEYOND_THE_BIAS * bias:
-        return None
-    return replace(split, bias=-bias)
+
+def is_mere_bias(split: Split, data: Prepared, X: Matrix, Y: Matrix) -> bool:
+    """Tell whether a column's slope is lower within groups only by Nickell's bias."""
+    x, gap = X[:, [split.column]], split.overall - split.within
+    return any(
+        Y.shape[1] > 1
+        or gap < BEYOND_THE_BIAS * past.shortfall(split.within, Y.std() / x.std())
+        for past in short_pasts(data, split.grouping.labels, x, Y)
+    )
+
+
+def with_short_pasts(
+    structure: Structure, data: Prepared, X: Matrix, Y: Matrix
+) -> Structure:
+    """Find the target's past wherever groups have levels, as a category's do too."""
+    least = (len(X) / ROWS_PER_SQUARED_GROUP) ** 0.5
+    levels = [data.levels_of(c) for c in data.categories if len(c.indicators) >= least]
+    levels += [each.labels for each in structure.with_intercepts]
+    found = [past for labels in levels for past in short_pasts(data, labels, X, Y)]
+    for split in structure.splits:
+        pasts = short_pasts(data, split.grouping.labels, X, Y)
+        found += [past for past in pasts if past.column == split.column]
+    return replace(structure, short_pasts=tuple(found))

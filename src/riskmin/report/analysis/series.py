@@ -166,9 +166,7 @@ def _series_keys(data: Prepared, timeline: Timeline) -> list[Indices]:
     keys = [np.zeros_like(ranks)]
     if ranks.max() + 1 < len(ranks):
         labels = [grouping.labels for grouping in data.groupings]
-        for category in data.categories:
-            indicators = data.X[list(category.indicators)].to_numpy(dtype=np.intp)
-            labels.append(indicators @ np.arange(1, indicators.shape[1] + 1))
+        labels += [data.levels_of(category) for category in data.categories]
         keys += [
             key
             for key in labels

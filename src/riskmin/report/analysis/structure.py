@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from riskmin.inputs.arrays import Array, Indices, Mask, Matrix
-from riskmin.report.analysis.columnwise import means_by
+from riskmin.report.analysis.columnwise import VANISHED, means_by
 from riskmin.report.analysis.past import Series, trend_line
 from riskmin.report.table.prepared import Grouping, Timeline
 
@@ -39,16 +39,28 @@ class Crossing:
 
 @dataclass(frozen=True, eq=False)
 class Split:
-    """A column of X whose slope within some groups is not its slope over all rows.
-
-    The slope within them has a ``bias`` if the column holds the target's own past.
-    """
+    """A column of X whose slope within some groups is not its slope over all rows."""
 
     grouping: Grouping
     column: int
     within: float
     overall: float
-    bias: float = 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class ShortPast:
+    """A column of the target's own past, compared within groups of so many rows."""
+
+    column: int
+    length: float
+
+    def shortfall(self, weight: float, unit: float) -> float:
+        """Say by how much its weight comes out too low (Nickell's bias).
+
+        ``unit`` is the weight at which the column would pass on all of its value.
+        """
+        # In groups of T rows, a share ρ comes out too low by about (1 + ρ)/(T − 1).
+        return (unit + weight) / max(self.length - 2, VANISHED)
 
 
 def steady_within(labels: Indices, M: Array | Indices) -> Mask:
@@ -81,6 +93,8 @@ class Structure:
         Other groupings with few groups, each of which gets its own intercept.
     splits : tuple of Split
         The columns whose effects are measured within groups, however many there are.
+    short_pasts : tuple of ShortPast
+        The columns of the target's own past whose groups each have a level.
     series : Series or None
         The order in time, if it matters.
     trend : Timeline or None
@@ -97,6 +111,7 @@ class Structure:
     crossings: tuple[Crossing, ...] = ()
     blocks: tuple[Grouping, ...] = ()
     splits: tuple[Split, ...] = ()
+    short_pasts: tuple[ShortPast, ...] = ()
     series: Series | None = None
     trend: Timeline | None = None
     seasons: tuple[Season, ...] = ()

@@ -76,11 +76,7 @@ class Places:
                     key, grouping.labels, self.groups(grouping)
                 )
         for category in self.data.categories:
-            own = self.data.X.columns.get_indexer(pd.Index(category.indicators))
-            old, new = (
-                (X[:, own] @ np.arange(1, len(own) + 1)).astype(np.intp)
-                for X in (self.data.X.to_numpy(), self.X)
-            )
+            old, new = (self.data.levels_of(category, X) for X in (None, self.X))
             if _split_alike(old, key):
                 return category.name, _carried(key, old, new)
         return "series", np.full(len(self.frame), -1)

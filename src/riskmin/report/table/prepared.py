@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
+import numpy as np
 import pandas as pd
 
 from riskmin.inputs.arrays import Indices, Matrix, Vector
@@ -264,3 +265,9 @@ class Prepared:
             Category(name, level, tuple(t.name for t in self.terms if t.column == name))
             for name, level in references.items()
         )
+
+    def levels_of(self, category: Category, X: Matrix | None = None) -> Indices:
+        """Return each row's level, with 0 for the reference. X may hold other rows."""
+        own = self.X.columns.get_indexer(pd.Index(category.indicators))
+        indicators = (self.X.to_numpy() if X is None else X)[:, own]
+        return np.asarray(indicators @ np.arange(1, len(own) + 1), dtype=np.intp)
