@@ -98,7 +98,7 @@ def whole_reports(name, count):
         if table.is_series:
             old, new = past_and_future(old)
         else:  # another table has other patients, whatever their numbers
-            ids = new.filter(regex="_id$|maus")
+            ids = new.filter(regex="_id$|maus|cage")
             new = new.assign(**ids + 10 * len(old))
         report = analyze(old, "y")
         claims = {f["topic"]: f["claim"] for f in report.as_json()["findings"]}

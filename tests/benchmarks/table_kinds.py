@@ -216,6 +216,16 @@ def before_and_after(rng, effect):
     )
 
 
+def cages(rng, effect):
+    """Half of six numbered cages get a diet. The textbook compares their means."""
+    cage = np.repeat(np.arange(6), 8)
+    diet = 1.0 * (cage > 2)
+    y = effect * diet + normal(rng, 6)[cage] + normal(rng, 48)
+    frame = frame_of(diet[:, None], y, cage=cage + 1)
+    means = y.reshape(6, 8).mean(axis=1)
+    return Table(frame, np.array([effect, 0]), f_test(diet[::8], means))
+
+
 def crossed(rng, effect):
     """Every subject answers every item, and each has a column of its own."""
     subject, item = np.divmod(np.arange(480), 16)
@@ -339,6 +349,17 @@ def seasonal(rng, effect):
     y = effect * x + noise
     # The textbook test is told the season.
     return monthly(x, y, effect, lambda: sm.OLS(y, np.c_[x, months]).fit().pvalues[0])
+
+
+def campaign(trend):
+    """A column tells after from before, and the target rises by so much a month."""
+
+    def make(rng, effect):
+        x = 1.0 * (np.arange(120) >= 60)
+        y = effect * x + trend * np.arange(120) + normal(rng, 120)
+        return monthly(x, y, effect, f_test(x, y))
+
+    return make
 
 
 def own_past(rng, effect):
@@ -469,6 +490,7 @@ KINDS = {
     "8 groups of 25, by unnamed numbers": TableKind(unnamed(8, 25), 0.4),
     "Measurements in whole numbers, 300 × 3": TableKind(whole_measures, 0.055),
     "40 patients, before and after": TableKind(before_and_after, 1),
+    "6 groups of 8, treated whole": TableKind(cages, 3.3),
     "Crossed groups, 30 by 16": TableKind(crossed, 0.65),
     "Nested groups, 80 in 5": TableKind(nested, 0.35),
     "Random walks with a split date, 200 × 1": TableKind(split_dates, 0.22),
@@ -499,6 +521,8 @@ KINDS = {
     "The target's own past, 120 months": TableKind(own_past, 0.27),
     "A drifting column, steady noise": TableKind(drifting_column(0), 0.09),
     "A drifting column, faintly drifting noise": TableKind(drifting_column(0.09), 0.25),
+    "Before and after a date": TableKind(campaign(0), 0.55),
+    "Before and after a date, with a trend": TableKind(campaign(0.017), 1.2),
     "20 shops with shared shocks": TableKind(shops(common=False), 0.13),
     "20 shops and one price for all": TableKind(shops(common=True), 0.6),
 }

@@ -142,12 +142,13 @@ def test_a_zero_huber_scale_still_gives_a_likelihood(rng):
 
 @pytest.mark.parametrize("model", ["least_squares", "logistic"])
 def test_only_dependent_columns_lose_their_intervals(rng, model):
-    X = columns(rng, 90, 1).assign(town=list("ABC") * 30, height=[5, 1, 70] * 30)
-    y = X.x0 + rng.normal(size=90)
+    X = columns(rng, 91, 1).assign(town=list("ABBBCCC") * 13, road=list("UVWVWVW") * 13)
+    y = X.x0 + rng.normal(size=91)
     results, found = run(X, y > 0 if model == "logistic" else y)
     intervals = results["models"][model]["interval"]
-    assert [name for name, ends in intervals.items() if None not in ends] == ["x0"]
-    assert found["dependent"]["claim"] == "“town” and “height” move together."
+    lost = [name for name, ends in intervals.items() if None in ends]
+    assert lost == ["town = A", "road = U"]
+    assert found["dependent"]["claim"] == "“town” and “road” move together."
 
 
 def test_more_columns_than_rows(rng):

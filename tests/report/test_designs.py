@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import ttest_ind
 
 from riskmin.report import analyze
 
@@ -181,3 +182,100 @@ def test_a_label_of_wandering_series_is_said_to_be_untested():
     table = {"region": NAMES[:6].repeat(40), "year": np.tile(np.arange(1980, 2020), 6)}
     found = results(table | {"x": x.ravel(), "y": y.ravel()})
     assert "“region” never changes within a series" in str(found["findings"])
+
+
+@pytest.mark.parametrize(
+    "arms",
+    [
+        ["placebo", "10 mg", "20 mg", "40 mg"],
+        ["monthly", "1 year", "2 year"],
+        ["Studio", "1", "2", "3"],
+        ["free", "1,000", "2,500.5"],
+    ],
+)
+def test_a_word_among_a_few_numbers_is_a_level_that_can_be_predicted(arms):
+    arm = np.arange(120) % len(arms)
+    y = 10 * (arm == 0) + np.random.default_rng(0).normal(size=120)
+    report = analyze(pd.DataFrame({"arm": np.array(arms)[arm], "y": y}), "y")
+    guesses = report.predict(pd.DataFrame({"arm": arms}))["prediction"]
+    assert guesses.tolist() == pytest.approx([10] + [0] * (len(arms) - 1), abs=0.7)
+    (category,) = report.as_json()["categories"]
+    if " " in arms[1]:
+        assert arms[1] in [category["reference"], *category["indicators"]]
+
+
+@pytest.mark.parametrize("mark", ["Don't know", "refused", "n.d.", "**"])
+def test_no_answer_on_a_scale_is_a_gap_unless_there_are_said_to_be_none(mark):
+    rating = np.tile([mark, "1", "2", "3", "4"], 20)
+    table = pd.DataFrame({"r": rating, "y": np.random.default_rng(0).normal(size=100)})
+    found = analyze(table, "y").as_json()
+    (advice,) = (f["evidence"] for f in found["findings"] if f["topic"] == "gap_mark")
+    assert (found["rows_used"], "--missing r=none" in advice) == (80, True)
+    assert analyze(table, "y", missing={"r": []}).as_json()["rows_used"] == 100
+
+
+def test_an_hour_fitted_as_a_line_leaves_no_rush_hour_to_the_temperature():
+    rng, times = np.random.default_rng(0), pd.date_range("2022", periods=720, freq="h")
+    warmth = rng.normal(size=720) - 5 * np.cos(2 * np.pi * (times.hour - 3) / 24)
+    y = 40 * times.hour.isin(range(7, 20)) + rng.normal(0, 5, 720)
+    found = results({"time": times, "hour": times.hour, "warmth": warmth, "y": y})
+    assert covers(found, "warmth", 0)
+    assert found["findings"][0]["claim"].startswith("“hour” ")
+
+
+def test_a_step_does_not_take_the_credit_for_a_trend():
+    rng, days, alarms = np.random.default_rng(0), np.arange(120), 0
+    table = {"date": pd.date_range("2022", periods=120), "after": days // 60}
+    for _ in range(20):
+        alarms += results(table | {"y": days / 60 + rng.normal(size=120)})["signal"]
+    assert alarms <= 3
+
+
+def test_a_weekday_is_no_leak_of_daily_sales():
+    dates = pd.date_range("2022", periods=364)
+    y = 4 * (dates.day_of_week > 4) + np.random.default_rng(0).normal(size=364)
+    found = results({"date": dates, "weekday": dates.day_name(), "y": y})
+    assert "leak" not in topics(found)
+
+
+def test_a_column_that_follows_from_a_category_leaves_it_its_weights():
+    rng, item = np.random.default_rng(0), np.arange(180) % 6
+    y = 10.0 * item + rng.normal(size=180)
+    table = {"aisle": NAMES[10 + item // 2], "item": NAMES[item], "y": y}
+    found = results(table)
+    assert found["columns_left_out"] == [
+        {"name": "aisle", "reason": 'follows from "item"'}
+    ]
+    reference = list(NAMES).index(found["categories"][0]["reference"])
+    for k in {*range(6)} - {reference}:
+        weight = effect(found, f"item = {NAMES[k]}")["weight"]
+        assert weight == pytest.approx(10 * (k - reference), abs=1)
+
+
+@pytest.mark.parametrize("others", [0, 1])
+def test_a_diet_for_each_of_six_cages_gets_the_t_test_of_their_means(others):
+    rng, cage = np.random.default_rng(0), np.arange(48) % 6
+    y = 8 * (cage % 2) + rng.normal(0, 2, 6)[cage] + rng.normal(size=48)
+    table = {"cage_id": cage, "diet": cage % 2, "y": y}
+    found = results(table | {"age": np.arange(48) // 6 % 3} if others else table)
+    means = y.reshape(8, 6).mean(axis=0)
+    test = ttest_ind(means[1::2], means[::2])
+    assert found["p_value"] == pytest.approx(test.pvalue * (1 + others))
+    assert effect(found, "diet")["interval"] == pytest.approx(
+        test.confidence_interval()
+    )
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("%Y-%m-%d", "%d/%m/%Y"), ("%m/%d/%Y", "%Y-%m-%d")]
+)
+def test_new_dates_in_another_format_are_read_if_they_have_one_meaning(old, new):
+    rng, dates = np.random.default_rng(0), pd.date_range("2022", periods=140)
+    x, noise = rng.normal(size=(2, 140))
+    table = pd.DataFrame({"date": dates.strftime(old), "x": x})
+    report = analyze(table.assign(y=np.arange(140) + x + noise)[:120], "y")
+    found = report.predict(table.assign(date=dates.strftime(new))[120:])
+    pd.testing.assert_frame_equal(found, report.predict(table[120:]))
+    if "/" in new:
+        unsure = report.predict(pd.DataFrame({"date": ["01/06/2022"], "x": [0]}))
+        assert "no time could be read" in unsure["note"][0]

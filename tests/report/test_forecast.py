@@ -42,7 +42,7 @@ def test_a_forecast_follows_the_trend_and_the_season(seasonal):
 def test_a_row_with_no_time_says_so_and_gets_a_wide_interval(seasonal):
     report, future = seasonal
     found = report.predict(future.drop(columns="date"))
-    assert found.note.str.contains('no time in "date"').all()
+    assert found.note.str.contains('no time could be read in "date"').all()
     assert future.y.between(found.low, found.high).all()
     assert miss(future, found) < 15
 

@@ -109,8 +109,7 @@ def sometimes(rng, share, odd, usual):
 
 def leaked(column, y):
     data = prepare(pd.DataFrame({"c": column, "y": y}), "y")
-    found = infer(data)
-    return bool(leaks(data, found.kind, found.X, found.y))
+    return bool(leaks(data, infer(data)))
 
 
 @pytest.mark.parametrize(

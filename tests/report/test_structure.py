@@ -178,7 +178,8 @@ def test_groups_that_drift_together_show_no_effect_of_a_column_that_drifts_too()
 
 
 @pytest.mark.parametrize(
-    ("groups", "claim"), [(8, "“drug” predicts “y”."), (4, "There are too few groups")]
+    ("groups", "claim"),
+    [(8, "“drug” predicts"), (4, "“drug” predicts"), (3, "There are too few groups")],
 )
 def test_a_treatment_given_to_whole_groups(groups, claim):
     who, noise = np.arange(160) % groups, np.random.default_rng(0).normal(size=160)

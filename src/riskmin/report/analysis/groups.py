@@ -18,7 +18,12 @@ from riskmin.report.analysis.past import Series
 from riskmin.report.analysis.residuals import Residuals
 from riskmin.report.analysis.series import persistence
 from riskmin.report.analysis.slopes import find_splits
-from riskmin.report.analysis.structure import Crossing, Structure, steady_within
+from riskmin.report.analysis.structure import (
+    MIN_SPARE_GROUPS,
+    Crossing,
+    Structure,
+    steady_within,
+)
 from riskmin.report.limits import MIN_GROUPS
 from riskmin.report.table.prepared import Grouping, Prepared, Timeline
 
@@ -123,7 +128,7 @@ class GroupSearch:
         return grouping.certain, promise, grouping.named, grouping.looks_numbered
 
     def _counts(self, grouping: Grouping, found: list[Grouping]) -> bool:
-        if grouping.certain and not found:
+        if not found and (grouping.certain or self._are_treated_whole(grouping)):
             return True
         if (
             found
@@ -147,6 +152,18 @@ class GroupSearch:
             return likeness > SLIGHT_LIKENESS and p * self._doubtful < GROUPS_LEVEL
         likely = grouping.certain or (grouping.named and grouping.count >= MIN_GROUPS)
         return p < (IDENTIFIER_LEVEL if likely else GROUPS_LEVEL)
+
+    def _are_treated_whole(self, grouping: Grouping) -> bool:
+        """Tell whether a few numbered cages, say, each have one diet.
+
+        So few could hardly show that their rows are alike.
+        """
+        if not (grouping.named and grouping.looks_numbered):
+            return False
+        if not MIN_SPARE_GROUPS + 2 <= grouping.count < MIN_GROUPS:
+            return False
+        others = self._data.X.columns != grouping.name
+        return bool(steady_within(grouping.labels, self._X)[others].any())
 
     def _is_no_measurement(self, grouping: Grouping, known: list[Indices]) -> bool:
         R = self._residuals.leaving(grouping.name)

@@ -11,12 +11,13 @@ from riskmin.inputs.arrays import Array, Indices, Mask, Matrix, Vector
 from riskmin.inputs.data import Data
 from riskmin.linear.result import Fit
 from riskmin.numerics.design import Design
+from riskmin.report.analysis.between import effects_between
 from riskmin.report.analysis.columnwise import orthonormal_basis, sums_by, unit_columns
 from riskmin.report.analysis.comparison import LEVEL
 from riskmin.report.analysis.fitting import fit_where_finite
 from riskmin.report.analysis.kinds import BINOMIAL, Family, Kind
 from riskmin.report.analysis.past import shortfall
-from riskmin.report.analysis.structure import Structure
+from riskmin.report.analysis.structure import Structure, steady_within
 from riskmin.report.analysis.trends import WANDERS
 
 # With fewer rows of the rarer class for each weight, no formula here is to be trusted.
@@ -96,6 +97,7 @@ def find_effects(
     controls = np.hstack([structure.controls(X), *structure.group_means(X)])
     D = np.hstack([X, controls]) if controls.size else X
     effects = Effects.unknown(len(contrasts), D.shape[1])
+    steady = np.flatnonzero(structure.between(X))
     for c, (among, target) in enumerate(contrasts):
         try:
             rows, columns, fit = fit_where_finite(
@@ -119,6 +121,16 @@ def find_effects(
         for array, values in zip(arrays, found, strict=False):
             array[c, columns] = values
             array[c, effects.pure[c]] = np.nan
+        if steady.size and used.all() and columns.all():
+            assert structure.grouping is not None
+            labels = structure.grouping.labels
+            fixed = steady_within(labels, D)
+            between = effects_between(
+                labels, X[:, steady], D[:, fixed] @ fit.coef[fixed]
+            )
+            effects.bias[c, steady] = 0
+            for array, values in zip(arrays, between, strict=False):
+                array[c, steady] = values
     effects.bias[~(np.abs(effects.bias) > HARMLESS_BIAS * effects.stderr)] = 0
     return Effects(*(getattr(effects, each.name)[:, :d] for each in fields(Effects)))
 

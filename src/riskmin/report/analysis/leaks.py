@@ -9,6 +9,7 @@ from scipy.special import ndtr
 from riskmin.inputs.arrays import Indices, Mask, Matrix, Vector
 from riskmin.metrics import roc_area
 from riskmin.report.analysis.columnwise import shares_by, unit_columns
+from riskmin.report.analysis.inference import Inference
 from riskmin.report.analysis.kinds import Kind
 from riskmin.report.table.prepared import Prepared, Timeline
 
@@ -30,27 +31,47 @@ NEAR_A_CUT = 5
 MISSING_OVERLAP = 2.5
 
 
-def leaks(data: Prepared, kind: Kind, X: Matrix, y: Vector) -> list[str]:
+def leaks(data: Prepared, found: Inference) -> list[str]:
     """Name the table's columns that give the target away almost alone."""
-    sample = np.arange(0, len(y), len(y) // SAMPLE_ROWS + 1)
-    if kind.classes:  # a sample of each, so that a rare class keeps its rows
-        strata = [np.flatnonzero(y == k) for k in range(kind.classes)]
-        sample = np.concatenate([s[:: len(s) // SAMPLE_ROWS + 1] for s in strata])
-    X, y, found = X[sample], y[sample], []
+    kind, series, names = found.kind, found.structure.series, []
+    X, y = _sample(kind, found.X, found.y)
+    new_X, new_y = _sample(kind, *_without_the_past(found)) if series else (X, y)
     # Whatever grows steadily has the ranks of time, which was not made from it.
     clocks = {name for t in data.timelines if _is_a_clock(t) for name in t.columns}
     for name in (name for name in data.features if name not in clocks):
-        own = X[:, [term.column == name for term in data.terms]]
-        # The indicators of a category are read as the digits of one number.
-        x = own @ 2.0 ** np.arange(own.shape[1])
-        levels = np.unique(x, return_inverse=True)[1]
-        is_number = own.shape[1] == 1
+        own = np.array([term.column == name for term in data.terms])
+        levels, is_number = _levels(X[:, own]), own.sum() == 1
         has_levels = not is_number or levels.max() < min(MAX_LEVELS, len(y) / 4)
-        if (is_number and _by_size(kind, x, levels, y)) or (
+        if has_levels and series and not kind.classes:
+            # Before and after cut any rising series into bands.
+            in_time = _levels(found.X[:, own][series.order])
+            has_levels = np.count_nonzero(np.diff(in_time)) > in_time.max()
+        if (is_number and _by_size(kind, new_X[:, own][:, 0], new_y)) or (
             has_levels and _by_level(kind, levels, y)
         ):
-            found.append(name)
-    return found
+            names.append(name)
+    return names
+
+
+def _without_the_past(found: Inference) -> tuple[Matrix, Vector]:
+    """Filter a series of numbers, since any two that keep rising agree in rank."""
+    if found.kind.classes:
+        return found.X, found.y
+    filtered = found.structure.filtered
+    return filtered(found.X), filtered(found.y[:, np.newaxis])[:, 0]
+
+
+def _sample(kind: Kind, X: Matrix, y: Vector) -> tuple[Matrix, Vector]:
+    rows = np.arange(0, len(y), len(y) // SAMPLE_ROWS + 1)
+    if kind.classes:  # a sample of each, so that a rare class keeps its rows
+        strata = [np.flatnonzero(y == k) for k in range(kind.classes)]
+        rows = np.concatenate([s[:: len(s) // SAMPLE_ROWS + 1] for s in strata])
+    return X[rows], y[rows]
+
+
+def _levels(M: Matrix) -> Indices:
+    """Label a column's values. A category's indicators are the digits of one number."""
+    return np.unique(M @ 2.0 ** np.arange(M.shape[1]), return_inverse=True)[1]
 
 
 def _is_a_clock(timeline: Timeline) -> bool:
@@ -61,8 +82,9 @@ def _is_a_clock(timeline: Timeline) -> bool:
     return any(timeline.clock.units) or np.allclose(steps, np.median(steps))
 
 
-def _by_size(kind: Kind, x: Vector, levels: Indices, y: Vector) -> bool:
+def _by_size(kind: Kind, x: Vector, y: Vector) -> bool:
     """Tell whether a column's size gives the target, but for a usual value."""
+    levels = _levels(x[:, np.newaxis])
     filled = levels != np.bincount(levels).argmax()
     if not kind.classes:
         pair = np.column_stack([x, y])

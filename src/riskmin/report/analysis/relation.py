@@ -10,11 +10,12 @@ Flips mislead when a few lopsided terms make up a score, as with a rare level an
 class. Shuffling the target is exact there, so a relation must pass that test too.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from riskmin.inputs.arrays import Indices, Matrix, Vector
+from riskmin.report.analysis.between import p_between
 from riskmin.report.analysis.columnwise import (
     bends,
     orthonormal_basis,
@@ -65,6 +66,11 @@ def find_relation(
     X: Matrix, Y: Matrix, structure: Structure, *, classes: bool
 ) -> Relation:
     """Test all the columns at once. Y holds the target's columns."""
+    if calendar := [j for season in structure.seasons for j in season.calendar]:
+        # A season is the relation with such a column, and with no other.
+        others = tuple(each for each in structure.seasons if not each.calendar)
+        found = find_relation(X, Y, replace(structure, seasons=others), classes=classes)
+        return replace(found, alone=np.array(calendar))
     d, X = X.shape[1], np.asfortranarray(X)
     series = structure.series
     tamed = unit_columns(series.tamed(X) if series else tame(X, keep_skew=True))
@@ -100,7 +106,29 @@ def find_relation(
         p_value = max(p_value, float(np.mean(least <= least[0])))
         p_alone = np.maximum(p_alone, _beyond_the_largest(squares[:, :d]))
     order = np.argsort(-squares[0, :d], kind="stable")
-    return Relation(p_value, len(S) - 1, order[p_alone[order] <= LEVEL])
+    within = Relation(p_value, len(S) - 1, order[p_alone[order] <= LEVEL])
+    return (
+        _or_between_groups(within, X, tame(Y), structure)
+        if structure.grouping
+        else within
+    )
+
+
+def _or_between_groups(
+    within: Relation, X: Matrix, Y: Matrix, structure: Structure
+) -> Relation:
+    """Give half of the level to the columns that the groups' intercepts took up."""
+    assert structure.grouping is not None
+    if not (steady := structure.between(X)).any():
+        return within
+    labels, tests = structure.grouping.labels, 1 if steady.all() else 2
+    p_value = min(tests * min(within.p_value, p_between(labels, X[:, steady], Y)), 1)
+    alone = [
+        j
+        for j in np.flatnonzero(steady)
+        if tests * steady.sum() * p_between(labels, X[:, [j]], Y) <= LEVEL
+    ]
+    return Relation(p_value, within.draws, np.array([*within.alone, *alone], np.intp))
 
 
 def notable(

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from riskmin.inputs.arrays import Indices, Matrix
+from riskmin.inputs.arrays import Indices, Matrix, Vector
 from riskmin.report.analysis.columnwise import (
     VANISHED,
     bends,
@@ -17,6 +17,9 @@ from riskmin.report.analysis.columnwise import (
 )
 from riskmin.report.analysis.sorting import design_curves
 from riskmin.report.table.prepared import Prepared
+
+# In standard errors.
+CLEAR_TREND = 3
 
 
 class Residuals:
@@ -54,6 +57,21 @@ class Residuals:
         slopes = self._slopes.copy()
         slopes[self._names.index(name)] = 0
         return self.target - self._Z @ slopes
+
+    def trend_beyond(self, R: Matrix, times: Vector) -> float:
+        """Measure in standard errors a trend in R that a column could be credited with.
+
+        That takes a column with a trend of its own, and a target that goes R's way.
+        """
+        line, n = unit_columns(times[:, np.newaxis])[:, 0], len(times)
+        overlaps, Z = line @ self._Z, self._Z
+        if n * np.max(overlaps**2) < CLEAR_TREND**2:
+            return 0.0
+        left = 1 - overlaps @ np.linalg.lstsq(Z.T @ Z, overlaps, VANISHED**1.5)[0]
+        if left < VANISHED:  # time is itself a column
+            return 0.0
+        along = np.sign(line @ self.target) * (line @ R)
+        return float(along.max() * ((n - Z.shape[1] - 1) / left) ** 0.5)
 
     def inside(self, labels: Indices, columns: list[int]) -> Matrix:
         """Let some columns explain only what differs within groups."""

@@ -10,7 +10,7 @@ import math
 import numpy as np
 from scipy.special import fdtrc
 
-from riskmin.inputs.arrays import Indices, Matrix, Vector
+from riskmin.inputs.arrays import Indices, Mask, Matrix, Vector
 from riskmin.report.analysis.columnwise import (
     VANISHED,
     means_by,
@@ -49,10 +49,31 @@ def find_seasons(timeline: Timeline, X: Matrix, Y: Matrix) -> tuple[Season, ...]
     for name, W in waves.items():
         if _joint(_p_values(known, W, means), X) > JOINT_LEVEL:
             continue
+        own = _on_trial(X, W[ranks], _a_turn_earlier(timeline, name))
+        rest = (
+            _beyond(means_by(ranks, X[:, own]), W, known, means, X) if own.any() else W
+        )
+        if rest.size:
+            calendar = tuple(np.flatnonzero(own).tolist())
+            seasons.append(Season(timeline.name, name, rest[ranks], calendar))
         known = np.hstack([known, W])
-        if not _is_on_trial(X, W[ranks], _a_turn_earlier(timeline, name)):
-            seasons.append(Season(timeline.name, name, W[ranks]))
     return tuple(seasons)
+
+
+def _beyond(
+    calendar: Matrix, W: Matrix, known: Matrix, means: Matrix, X: Matrix
+) -> Matrix:
+    """Give the waves that calendar columns miss, if the target and a column have them.
+
+    The hour, fitted as a line, would leave the rush hours to the temperature.
+    """
+    basis = orthonormal_basis(unit_columns(calendar))
+    rest = _distinct(W - basis @ (basis.T @ W), least=0.01)
+    if not rest.size:
+        return rest
+    p = _p_values(np.hstack([known, basis]), rest, means)
+    both = all(len(q) * q.min() < BEND_LEVEL for q in np.split(p, [X.shape[1]]))
+    return rest if both and _joint(p, X) <= JOINT_LEVEL else rest[:, :0]
 
 
 def find_shared_dates(timeline: Timeline, X: Matrix, Y: Matrix) -> Season | None:
@@ -117,10 +138,13 @@ def _waves(turns: Vector) -> Matrix:
     count = min(MAX_WAVES, round(per_cycle) // 2, len(turns) // TIMES_PER_WAVE)
     angles = 2 * np.pi * np.outer(turns, np.arange(1, count + 1))
     W = np.hstack([np.sin(angles), np.cos(angles)])
-    W -= W.mean(axis=0)
-    # At whole months or weekdays some waves coincide, but for the calendar's jitter.
+    return _distinct(W - W.mean(axis=0))
+
+
+def _distinct(W: Matrix, least: float = 0.1) -> Matrix:
+    """Drop waves that coincide but for the calendar's jitter, as at whole months."""
     values, vectors = np.linalg.eigh(W.T @ W)
-    return np.asarray(W @ vectors[:, values > 0.1 * len(W)])
+    return np.asarray(W @ vectors[:, values > least * len(W)])
 
 
 def _p_values(known: Matrix, waves: Matrix, M: Matrix) -> Vector:
@@ -161,8 +185,8 @@ def _a_turn_earlier(timeline: Timeline, name: str) -> Indices:
     return np.where(turns[times] < turns - 1 + slack, rows, -1)[timeline.ranks]
 
 
-def _is_on_trial(X: Matrix, waves: Matrix, earlier: Indices) -> bool:
-    """Tell whether a column is the season itself, as a month or a weekend is."""
+def _on_trial(X: Matrix, waves: Matrix, earlier: Indices) -> Mask:
+    """Tell which columns are the season itself, as a month or a weekend is."""
     shares = np.sum(
         (orthonormal_basis(unit_columns(waves)).T @ unit_columns(X)) ** 2, 0
     )
@@ -171,4 +195,4 @@ def _is_on_trial(X: Matrix, waves: Matrix, earlier: Indices) -> bool:
     changes = np.sum(now != before, axis=0)
     by_chance = np.sum(now != before[::-1], axis=0)
     repeats = (10 * changes < by_chance) & (shares > 0.5)
-    return bool((repeats | (shares > CALENDAR_SHARE)).any())
+    return np.asarray(repeats | (shares > CALENDAR_SHARE))

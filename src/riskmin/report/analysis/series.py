@@ -40,6 +40,8 @@ LAGS = 12
 CYCLE_LEVEL = 0.005
 # Independent rows pass these values of the KPSS statistic with chance 10% and 0.1%.
 FAINT_DRIFT, CLEAR_DRIFT = 0.347, 1.17
+# In standard errors. A step from before to after takes up three quarters of a trend.
+HIDDEN_TREND = 1.4
 
 
 def find_series(
@@ -70,6 +72,11 @@ def find_series(
                 counts = (
                     timeline.certain
                     or _persists(R, series)
+                    or (
+                        timeline.name is not None
+                        and residuals.trend_beyond(R, timeline.times[timeline.ranks])
+                        > HIDDEN_TREND
+                    )
                     or _target_persists(
                         residuals.given_clocks(seasons, bent=bent), X, series
                     )

@@ -9,6 +9,9 @@ from riskmin.report.analysis.columnwise import VANISHED, means_by
 from riskmin.report.analysis.past import Series, trend_line
 from riskmin.report.table.prepared import Grouping, Timeline
 
+# The degrees of freedom that a fit to the levels of a few groups must leave.
+MIN_SPARE_GROUPS = 2
+
 
 @dataclass(frozen=True, eq=False)
 class Season:
@@ -22,11 +25,15 @@ class Season:
         After which it repeats, such as ``"year"``. None if each date has its own level.
     columns : ndarray of shape (n, k)
         The shapes that it can take.
+    calendar : tuple of int
+        The columns of X, such as the hour, that give a part of it. The shapes are
+        then the rest.
     """
 
     time: str | None
     period: str | None
     columns: Matrix
+    calendar: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,7 +168,17 @@ class Structure:
     def absorbed(self, X: Matrix) -> Mask:
         """Tell which columns cannot be told from the groups' own intercepts."""
         steady = [steady_within(each.labels, X) for each in self.with_intercepts]
-        return np.asarray(np.any([np.zeros(X.shape[1], bool), *steady], axis=0))
+        absorbed = np.any([np.zeros(X.shape[1], bool), *steady], axis=0)
+        return np.asarray(absorbed & ~self.between(X))
+
+    def between(self, X: Matrix) -> Mask:
+        """Tell which columns are judged by the intercepts of a few groups instead."""
+        none = np.zeros(X.shape[1], dtype=bool)
+        if not (self.grouping and self.has_intercepts) or self.series or self.blocks:
+            return none
+        steady = self.steady(X)
+        spare = self.grouping.count - 1 - steady.sum()
+        return steady if spare >= MIN_SPARE_GROUPS else none
 
     def group_means(self, X: Matrix) -> list[Matrix]:
         """Return the columns that, held fixed, leave a split column its inner slope.

@@ -25,7 +25,7 @@ def dependence(analysis: Analysis, data: Prepared) -> list[Finding | None]:
         _splits(analysis, data),
         _groups(analysis, data),
         _series(analysis, data),
-        _seasons(analysis),
+        _seasons(analysis, data),
     ]
 
 
@@ -51,7 +51,16 @@ def _groups(analysis: Analysis, data: Prepared) -> Finding | None:
     structure = analysis.structure
     if not (groups := structure.grouping):
         return None
-    if structure.has_intercepts:
+    between = _columns_where(structure.between(analysis.X), data)
+    if between:
+        n = len(between)
+        treatment = (
+            f"{w.names(between)} never {w.verb(n, 'change')} within a group, so for "
+            f"{'it' if n == 1 else 'them'} each group counts once."
+        )
+        if n < len(data.features):
+            treatment += " For the other columns, rows are compared within a group."
+    elif structure.has_intercepts:
         few = groups.count < MIN_GROUPS
         treatment = (
             f"{'With so few' if few else 'Since a column changes only with the date'}, "
@@ -80,7 +89,8 @@ def _groups(analysis: Analysis, data: Prepared) -> Finding | None:
             f"the groups, use {w.option('--group', [groups.name])}."
         )
     if analysis.trial.scheme == "groups":
-        where = "within one" if analysis.within is groups else "for a new one"
+        is_within = analysis.within is groups and not between
+        where = "within one" if is_within else "for a new one"
         treatment += f" Whole groups were held out: the errors are those {where}."
     if structure.trend:
         treatment += (
@@ -138,7 +148,7 @@ def _series(analysis: Analysis, data: Prepared) -> Finding | None:
         f"The target has a correlation of {own} with its value in the row before, and "
         f"the residuals have {left}."
     )
-    if series.carries:
+    if any(series.carries) or series.gain:
         evidence += (
             " Series that wander look related by chance, so the test and the effects "
             "use only what each row adds to its past."
@@ -162,13 +172,17 @@ def _series(analysis: Analysis, data: Prepared) -> Finding | None:
         evidence += (
             " A curve in time, which the target and a column share, is allowed for."
         )
+    elif series.controls(analysis.X).size:
+        evidence += (
+            " A trend is allowed for, so that no column takes the credit for it."
+        )
     if split := SPLITS.get(analysis.trial.scheme):
         evidence += f" For the errors, {split}."
     evidence += " If the order means nothing, use --time none."
     return Finding("time", f"The rows form a series in time, {order}.", evidence)
 
 
-def _seasons(analysis: Analysis) -> Finding | None:
+def _seasons(analysis: Analysis, data: Prepared) -> Finding | None:
     if not (seasons := analysis.structure.seasons):
         return None
     time = w.quoted(seasons[0].time)
@@ -180,6 +194,11 @@ def _seasons(analysis: Analysis) -> Finding | None:
             "season are correlated, so the test and the effects use only how each row "
             "differs from its season."
         )
+        if own := [data.terms[j].column for each in seasons for j in each.calendar]:
+            evidence += (
+                f" Only {w.names(list(dict.fromkeys(own)))} may take credit for it, "
+                "and a weight shows no more than a part."
+            )
     else:
         claim = f"The groups rise and fall together along {time}."
         evidence = "So the test and the effects compare rows of the same date."

@@ -1,7 +1,5 @@
 """The finding on columns that give the target away."""
 
-import numpy as np
-
 from riskmin.report.analysis.leaks import factors_of_target, leaks, parts_of_target
 from riskmin.report.analysis.results import Analysis
 from riskmin.report.page import wording as w
@@ -14,16 +12,13 @@ LEAK = "computed from the target, or recorded after it"
 
 def leaking(analysis: Analysis, data: Prepared) -> tuple[list[str], Finding | None]:
     """Name the columns that give the target away, alone or together, and say so."""
-    X, y, structure = analysis.X, analysis.y, analysis.structure
-    if structure.series and not data.labels:  # any two that keep rising agree in rank
-        X, y = structure.filtered(X), structure.filtered(y[:, np.newaxis])[:, 0]
-    names = leaks(data, analysis.kind, X, y)
+    names = leaks(data, analysis)
     how = "Each alone gives" if len(names) > 1 else "Alone, it gives"
     if not names and not data.labels and not analysis.too_wide:
         coef, trial = analysis.fits.models["least_squares"].coef, analysis.trial
         parts = parts_of_target(coef, trial.X, trial.y)
-        if not parts.size and not structure.series:
-            parts = factors_of_target(X, y)
+        if not parts.size and not analysis.structure.series:
+            parts = factors_of_target(analysis.X, analysis.y)
         names = list(dict.fromkeys(data.terms[j].column for j in parts))
         how = "Together they give" if len(names) > 1 else "With the others, it gives"
     if not (n := len(names)):

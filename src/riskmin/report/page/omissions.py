@@ -7,11 +7,11 @@ import numpy as np
 from riskmin.report.analysis import left_out
 from riskmin.report.analysis.columnwise import never_turn
 from riskmin.report.analysis.results import Analysis
-from riskmin.report.limits import MIN_ROWS
+from riskmin.report.limits import FEW_VALUES, MIN_ROWS
 from riskmin.report.names import tidy
 from riskmin.report.page import wording as w
 from riskmin.report.page.wording import Finding
-from riskmin.report.table.prepared import Identity, Marked, Prepared, Unused
+from riskmin.report.table.prepared import Identity, Marked, Nesting, Prepared, Unused
 from riskmin.report.table.roles import IDENTIFIERS, ROW_NUMBERS
 
 # Beyond this many names, a list of columns is no longer an option to type.
@@ -24,9 +24,10 @@ def omissions(analysis: Analysis, data: Prepared) -> list[Finding | None]:
     """List the columns and rows whose absence the reader must know of."""
     return [
         *map(_identity, data.identities[:MAX_OF_A_KIND]),
+        *map(_nesting, data.nestings[:MAX_OF_A_KIND]),
         _related_columns(analysis, data),
         *_related_roles(analysis, data),
-        *map(_marked, data.marked[:MAX_OF_A_KIND]),
+        *(_marked(each, data) for each in data.marked[:MAX_OF_A_KIND]),
         *_likely_codes(analysis, data)[:MAX_OF_A_KIND],
         _different_rows(data),
     ]
@@ -47,6 +48,17 @@ def _identity(identity: Identity) -> Finding:
         f"That holds in every row used, so {name} adds nothing and was left out. The "
         f"{'weight' if n == 1 else 'weights'} of {w.names(list(identity.weights))} "
         f"{w.verb(n, 'include')} its effect.",
+    )
+
+
+def _nesting(nesting: Nesting) -> Finding:
+    coarse, fine = w.quoted(nesting.coarse), w.quoted(nesting.fine)
+    return Finding(
+        "dependent",
+        f"{coarse} follows from {fine}.",
+        f"It has one value at each level of {fine}, so it adds nothing and was left "
+        f"out. The weights of {fine} include its effect. To see that effect instead, "
+        f"with each level counted once, use {w.option('--group', [nesting.fine])}.",
     )
 
 
@@ -146,11 +158,12 @@ def missing_flags(data: Prepared, column: str, values: list[float]) -> str:
     return " ".join(w.option("--missing", [f"{column}={tidy(code)}"]) for code in codes)
 
 
-def _marked(marked: Marked) -> Finding:
+def _marked(marked: Marked, data: Prepared) -> Finding:
     marks = [w.quoted(m) if isinstance(m, str) else w.exact(m) for m in marked.marks]
     n, column = len(marked.rows), w.quoted(marked.column)
     evidence = f"So {w.rows(marked.rows)} {w.verb(n, 'were')} left out."
-    if marked.are_codes:
+    values = data.X.get(marked.column)
+    if marked.are_codes or (values is not None and values.nunique() <= FEW_VALUES):
         how = w.option("--missing", [f"{marked.column}=none"])
         evidence += f" If these are real values, use {how}."
     elif any(LIMIT.search(str(mark)) for mark in marked.marks):

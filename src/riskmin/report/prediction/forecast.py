@@ -43,7 +43,11 @@ def forecast(
     middle += fixed
     ends = middle[:, 0] + np.array([[-1], [1]]) * margins
 
-    lack = f"no time in {quote(timeline.name)}" if timeline.name else "no time"
+    lack = (
+        f"no time could be read in {quote(timeline.name)}"
+        if timeline.name
+        else "no time"
+    )
     remarks = {
         f"{lack}, so this is for the end of the table, and any interval is for its "
         "whole span and a fifth more": undated,

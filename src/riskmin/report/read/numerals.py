@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from riskmin.report.errors import ReportError
 from riskmin.report.limits import FEW_VALUES, MAX_STRAY_SHARE
 from riskmin.report.names import quote, quote_some, tidy
+from riskmin.report.read.marks import are_gaps
 
 # Gaps among numbers. "None" is not here, nor "Na": they often name categories.
 MISSING = {
@@ -120,9 +121,13 @@ class NumberReader:
             return _as_texts(cells)
         column = self._parse(cells, self.notation.units.get(name))
         counts = Counter(column.words.values())
-        found = np.count_nonzero(~np.isnan(column.values))
+        found = column.values[~np.isnan(column.values)]
         # One word, however often it occurs, may be a way of writing a gap.
-        if counts.total() - max(counts.values(), default=0) >= found:
+        if counts.total() - max(counts.values(), default=0) >= len(found):
+            return _as_texts(cells)
+        # Levels such as "monthly" and "1 year" keep their units.
+        is_few = column.unit and len(np.unique(found)) <= FEW_VALUES
+        if is_few and not are_gaps(counts, found):
             return _as_texts(cells)
         self._accept(name, column)
         if not column.words:

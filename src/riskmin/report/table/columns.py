@@ -12,13 +12,13 @@ import pandas as pd
 
 from riskmin.report.limits import FEW_VALUES, MAX_STRAY_SHARE
 from riskmin.report.names import quote, quote_some, tidy
+from riskmin.report.read.marks import MAX_MARKS, are_gaps
 from riskmin.report.read.numerals import MISSING, amounts_by_unit, is_numeral
 from riskmin.report.table.codes import Evidence, Gaps, find_codes
 from riskmin.report.table.dates import are_dates, as_times
 
 MAX_LEVELS = 50
 MIN_ROWS_PER_LEVEL = 3  # on average
-MAX_MARKS = 3
 MAX_LABEL_LENGTH = 20
 SAMPLE_CELLS = 200
 LEADING_DECIMAL = re.compile(r"^[^\w-]?(-?\d+\.\d+)(?![.\d])")  # as in 5.2 ± 0.3
@@ -125,10 +125,13 @@ def understand(
         return replace(column, notes=(note, *column.notes), filled_down=True)
     if numbers.empty or _are_ticks(numbers, len(cells) - len(filled), gaps or ()):
         return _categories(name, cells, words, numbers)
-    if len(words) and (
-        not _are_gaps(words, numbers) or (classes and not words.is_unique)
-    ):
-        return _categories(name, cells, words, numbers)
+    if len(words):
+        # With no gaps among a few values, a word that recurs can only be another.
+        are_levels = classes or (gaps == [] and numbers.nunique() <= FEW_VALUES)
+        if (are_levels and not words.is_unique) or not are_gaps(
+            Counter(words), numbers.to_numpy()
+        ):
+            return _categories(name, cells, words, numbers)
     return _numbers(name, cells, numbers, () if classes and gaps is None else gaps)
 
 
@@ -174,24 +177,6 @@ def _heads_blocks(cells: pd.Series) -> bool:
         return len(labels) > 2 and bool((np.diff(labels) == 1).all())
     are_names = labels.is_unique and labels.str.len().max() <= MAX_LABEL_LENGTH
     return bool(are_names or lengths.min() == lengths.max() >= MIN_ROWS_PER_LEVEL)
-
-
-def _are_gaps(words: pd.Series, numbers: pd.Series) -> bool:
-    """Tell whether the words among some numbers merely stand where one is missing.
-
-    That is so of a few strays, and of a mark that is repeated, such as ``..`` or
-    ``<0.5``. But in 2, 3, 4+ the word is a value like the others.
-    """
-    counts = words.value_counts()
-    marks = counts[counts > 1]
-    values = numbers.nunique() if len(marks) else 0
-    if values > FEW_VALUES:
-        marks = marks.iloc[:MAX_MARKS]
-    else:
-        is_mark = [values > 2 and not re.search(r"\d", word) for word in marks.index]
-        marks = marks[np.array(is_mark, dtype=bool)].iloc[:1]
-    allowed = max(2, MAX_STRAY_SHARE * (len(words) + len(numbers)))
-    return bool(len(words) - marks.sum() <= allowed)
 
 
 def _categories(

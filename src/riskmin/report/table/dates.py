@@ -87,19 +87,26 @@ def _implausibility(times: pd.Series) -> tuple[int, float]:
 
 def _readings(texts: pd.Series) -> list[pd.Series]:
     # pandas would read even 2024-02-01 with the day first, which nobody writes.
-    choices = [False] if texts.str.match(r"\d{4}").all() else [False, True]
-    readings = [_parse(texts, dayfirst=choice) for choice in choices]
+    year_first = texts.str.match(r"\d{4}")
+    plain = _parse(texts[year_first])
+    if year_first.all():
+        return [in_days(plain)]
+    others = [_parse(texts[~year_first], dayfirst=choice) for choice in (False, True)]
+    if year_first.iloc[0] and others[0].count() == others[1].count():
+        # The spacing of the dates before them is no guide to these.
+        others = [others[0].where(others[0] == others[1])]
+    readings = [in_days(pd.concat([plain, each]).sort_index()) for each in others]
     if texts.str.contains(r"\d{4}").any():
         return readings
     spaced = texts.str.replace(r"[-. ]+", " ", regex=True)
-    readings += [_parse(spaced, format=each) for each in SHORT_FORMATS]
+    readings += [in_days(_parse(spaced, format=each)) for each in SHORT_FORMATS]
     return [_in_one_century(each) for each in readings]
 
 
 def _parse(texts: pd.Series, **how: Any) -> pd.Series:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)  # pandas says that it is guessing
-        return in_days(pd.to_datetime(texts, errors="coerce", utc=True, **how))
+        return pd.to_datetime(texts, errors="coerce", utc=True, **how)
 
 
 def _in_one_century(days: pd.Series) -> pd.Series:

@@ -9,7 +9,7 @@ import pandas as pd
 from riskmin.inputs.arrays import Matrix
 from riskmin.report.errors import ReportError
 from riskmin.report.names import distinct, find, quote, tidy
-from riskmin.report.read.numerals import MISSING, amounts_by_unit
+from riskmin.report.read.numerals import MISSING, Notation, amounts_by_unit
 from riskmin.report.table.columns import EMPTY, level_key
 from riskmin.report.table.encoding import Term, encode
 from riskmin.report.table.frames import as_list, as_pandas, is_numeric, reader_for
@@ -33,14 +33,14 @@ def read_new_rows(data: Prepared, table: Any) -> tuple[pd.Index, Matrix, list[st
         terms = [term for term in data.terms if term.column == name]
         if terms[0].filled_down:
             cells = cells.ffill()
+        unit = data.notation.units.get(name, "")
         if terms[0].level is not None:
-            values[name], problems = _levels(terms, cells)
+            values[name], problems = _levels(terms, cells, unit, reader.notation)
         else:
             if is_numeric(cells):
                 numbers = cells.to_numpy(dtype=float, na_value=np.nan)
             else:
                 numbers = reader.numbers(name, as_list(cells))
-            unit = data.notation.units.get(name, "")
             values[name], problems = _numbers(terms[0], unit, cells, numbers)
             seen = data.X[name].to_numpy()
             for i in np.flatnonzero(
@@ -76,7 +76,9 @@ def by_value(text: str) -> str:
     return tidy(float(text)) if re.fullmatch(r"\d+(\.\d*)?", text) else level_key(text)
 
 
-def _levels(terms: list[Term], cells: pd.Series) -> tuple[np.ndarray, dict[int, str]]:
+def _levels(
+    terms: list[Term], cells: pd.Series, unit: str, notation: Notation
+) -> tuple[np.ndarray, dict[int, str]]:
     name, levels = (
         quote(terms[0].column),
         [terms[0].reference, *(t.level for t in terms)],
@@ -88,6 +90,10 @@ def _levels(terms: list[Term], cells: pd.Series) -> tuple[np.ndarray, dict[int, 
         known = dict.fromkeys(map(level_key, MISSING), EMPTY) | known
     codes, found = pd.factorize(pd.Series(as_list(cells), dtype=object))
     texts = [*(tidy(cell) or EMPTY for cell in found), EMPTY]  # a gap has the code −1
+    # A level that was read as a number has lost its unit and its grouping marks.
+    amounts = amounts_by_unit(set(texts), min(notation.marks, default="."))
+    for text, number in (amounts.get("", {}) | amounts.get(unit, {})).items():
+        known.setdefault(level_key(text), known.get(level_key(number)))
     values = np.array(
         [known.get(level_key(text)) or known.get(by_value(text)) for text in texts],
         dtype=object,

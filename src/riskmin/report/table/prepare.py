@@ -24,7 +24,7 @@ from riskmin.report.table.prepared import (
     Timeline,
     Unused,
 )
-from riskmin.report.table.redundancy import find_identities
+from riskmin.report.table.redundancy import find_identities, find_nestings
 from riskmin.report.table.rows import (
     complete_rows,
     count_heading_rows,
@@ -129,7 +129,10 @@ def prepare(
     reasons |= {c.name: CONSTANT for c in used if _is_constant(c.values.loc[kept])}
     used = [column for column in used if column.name not in reasons]
     _check_any_left(used, reasons, columns)
-    terms = plan_terms(used, y)
+    nestings = find_nestings(used, kept)
+    terms = plan_terms(
+        [c for c in used if all(c.name != n.coarse for n in nestings)], y
+    )
     X, lost_X = (
         encode(terms, {c.name: c.values.to_numpy()[rows] for c in used})
         for rows in map(body.index.get_indexer, (kept, lost))
@@ -141,6 +144,7 @@ def prepare(
         and name not in parts
         and not roles.is_the_tables_order(columns[name])
     ]
+    reasons |= {each.coarse: f"follows from {quote(each.fine)}" for each in nestings}
     identities = find_identities(X, terms)
     for each in identities:
         reasons[each.term.column] = f"follows from {quote_some(list(each.weights))}"
@@ -164,6 +168,7 @@ def prepare(
         notes=(*notes, *(note for c in [outcome, *used] for note in c.notes)),
         marked=tuple(marked_cells([outcome, *used], index)),
         identities=tuple(identities),
+        nestings=tuple(nestings),
         unused=tuple(unused),
         suspects=tuple(
             Suspect(column.name, value, evidence)

@@ -93,6 +93,14 @@ class Identity:
     constant: float
 
 
+@dataclass(frozen=True)
+class Nesting:
+    """A column that has just one value at each level of a finer one."""
+
+    coarse: str
+    fine: str
+
+
 @dataclass(frozen=True, eq=False)
 class Grouping:
     """A column that may say which rows belong together.
@@ -221,7 +229,7 @@ class Prepared:
         In the table's order.
     notes : tuple of str
         Sentences on anything else that was decided in reading the table.
-    marked, identities, unused : tuple
+    marked, identities, nestings, unused : tuple
         The details of what was left out, for the findings.
     suspects : tuple of Suspect
         The possible codes that were not left out.
@@ -244,6 +252,7 @@ class Prepared:
     notes: tuple[str, ...]
     marked: tuple[Marked, ...]
     identities: tuple[Identity, ...]
+    nestings: tuple[Nesting, ...]
     unused: tuple[Unused, ...]
     suspects: tuple[Suspect, ...]
     notation: Notation

@@ -3,15 +3,53 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
-from riskmin.inputs.arrays import Matrix
+from riskmin.inputs.arrays import Indices, Matrix
 from riskmin.inputs.data import check_data
 from riskmin.numerics.design import Design
+from riskmin.report.table.columns import Column
 from riskmin.report.table.encoding import Term
-from riskmin.report.table.prepared import Identity
+from riskmin.report.table.prepared import Identity, Nesting
 
 # In standard deviations of the total: a smaller part of a sum is rounding error.
 NEGLIGIBLE = 1e-6
+# Nearly any pair of columns shows in so many rows that it is not nested.
+FIRST_ROWS = 200
+
+
+def find_nestings(columns: Sequence[Column], kept: pd.Index) -> list[Nesting]:
+    """Find the columns that a category fixes, as a product fixes its department.
+
+    A fit could share out the effect between the two in any way at all.
+    """
+    categories = [c for c in columns if not c.is_numeric]
+    if not categories:
+        return []
+    first = {c.name: _codes(c, kept[:FIRST_ROWS]) for c in columns}
+    found: dict[str, Nesting] = {}
+    # Of two that fix each other, the earlier stays.
+    for fine in sorted(categories, key=lambda c: -c.values.nunique()):
+        if fine.name in found or fine.values.nunique() < 3:
+            continue
+        for other in columns:
+            if (
+                other is not fine
+                and _fixes(first[fine.name], first[other.name])
+                and _fixes(_codes(fine, kept), _codes(other, kept))
+            ):
+                found.setdefault(other.name, Nesting(other.name, fine.name))
+    return list(found.values())
+
+
+def _codes(column: Column, rows: pd.Index) -> Indices:
+    return pd.factorize(column.values.loc[rows])[0]
+
+
+def _fixes(fine: Indices, coarse: Indices) -> bool:
+    values = np.empty(fine.max() + 1, dtype=np.intp)
+    values[fine] = coarse
+    return bool((values[fine] == coarse).all())
 
 
 def find_identities(X: Matrix, terms: Sequence[Term]) -> list[Identity]:

@@ -34,6 +34,8 @@ NUMBERINGS = {"id", "no", "nr", "number", "code", "name"}
 NUMBERED_LABEL = re.compile(r"([^\W\d]{1,12}[-_ #]?)\d+")
 # Fewer numbers than this cannot zigzag.
 MIN_NUMBERED = 4
+# Fewer groups say more by their own weights than by a column that differs between them.
+MIN_COMPARED = 6
 # As shares of the rows.
 LARGEST_GROUP, MOST_GROUPS = 0.2, 0.75
 SAMPLE_ROWS, SAMPLE_TWINS = 5000, 100
@@ -107,7 +109,7 @@ def hides_a_column(column: Column, others: Sequence[Column]) -> bool:
         return False
     if column.words[-1] != "name" and not _has_a_name_among(names, column):
         return False
-    if not MIN_GROUPS <= column.values.nunique() <= len(column.values) / 2:
+    if not MIN_COMPARED <= column.values.nunique() <= len(column.values) / 2:
         return False
     rows = column.values.index[:SAMPLE_ROWS]
     return any(
