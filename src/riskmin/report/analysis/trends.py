@@ -13,6 +13,7 @@ from riskmin.report.analysis.columnwise import (
     VANISHED,
     follows_itself,
     means_by,
+    never_turn,
     unexplained,
     unit_columns,
 )
@@ -48,4 +49,6 @@ def _trends(M: Matrix) -> Vector:
     steady = share / np.maximum(1 - share, VANISHED) * (1 - rho) / (1 + rho)
     steps = np.diff(Z, axis=0)
     wandering = steps.mean(axis=0) ** 2 / np.maximum(steps.var(axis=0), VANISHED**2)
-    return np.asarray(np.sqrt(n * np.where(n * (1 - rho) < WANDERS, wandering, steady)))
+    # A step from before to after persists as a random walk does, but never turns back.
+    wanders = (n * (1 - rho) < WANDERS) & ~never_turn(M)
+    return np.asarray(np.sqrt(n * np.where(wanders, wandering, steady)))
