@@ -23,7 +23,7 @@ RECORD = Path(__file__).parents[2] / "docs" / "reference" / "error-rates.json"
 # kind, in over 95% of runs. With 200, chance alone would fail two runs in three.
 TABLES, RELATED_TABLES = 600, 300
 # Whole reports need cross-validation, and so take some twenty times as long.
-REPORTS = 20
+REPORTS = 50
 LONG = 300
 
 

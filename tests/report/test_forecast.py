@@ -116,3 +116,15 @@ def test_probabilities_are_those_within_a_rows_group():
     new = pd.DataFrame({"patient_id": [102, 102, 104, 100], "x": [5, 7, 12, 0]})
     low_x, high_x, last, first = analyze(table, "y").predict(new).iloc[:, 2]
     assert min(low_x, last) > 0.7 > 0.3 > max(high_x, first)
+
+
+def test_a_century_of_compound_growth_is_forecast_as_a_steady_rate():
+    rng, years, covered = np.random.default_rng(0), np.arange(1870, 2020), []
+    for _ in range(40):  # the rows of one series are missed together
+        y = np.exp(rng.normal(0.035, 0.015, 150).cumsum())
+        table = pd.DataFrame({"year": years, "x": rng.normal(size=150), "y": y})
+        found = analyze(table[:135], "y", features=["x"]).predict(table[135:])
+        covered += table.y[135:].between(found.low, found.high).tolist()
+        rates = np.diff(np.log(found.prediction))
+        assert rates[-5:].mean() == pytest.approx(0.035, abs=0.007)
+    assert np.mean(covered) >= 0.9

@@ -11,9 +11,7 @@ from riskmin.report.analysis.columnwise import VANISHED, means_by
 from riskmin.report.analysis.kinds import LARGEST_LOG_MEAN
 from riskmin.report.analysis.results import Analysis
 from riskmin.report.analysis.seasons import MAX_WAVES
-from riskmin.report.prediction.outlook import (
-    best_guesses,
-)
+from riskmin.report.prediction.outlook import best_guesses
 from riskmin.report.table.prepared import Timeline
 
 # The gain in log-likelihood for which a target is forecast by its root or logarithm.
@@ -144,6 +142,11 @@ def _fit_parts(
 ) -> Parts:
     """Find the weights, as for the effects, from what each row adds to its past."""
     y, structure = analysis.y, analysis.structure
+    sizes = np.ones((1, 1))
+    if series := structure.series:  # noise that compounds is steady on the log scale
+        series = replace(series, swell=scale.power * series.swell)
+        structure = replace(structure, series=series)
+        sizes = series.sizes[series.has_past]
     if classes := analysis.kind.classes:
         Y = 1.0 * (y[:, np.newaxis] == np.arange(classes))
     else:
@@ -173,12 +176,15 @@ def _fit_parts(
     periods = [length / float(np.ptp(timeline.cycles[str(s.period)])) for s in seasons]
     waves = _waves(timeline.times, periods)
     season = means_by(timeline.ranks, S @ weights[d:])
-    squares = np.sum((steps - A @ solution) ** 2) + np.finfo(float).tiny
+    noise = steps - A @ solution
+    variance = np.sum(noise**2) / max(len(A) - len(A.T), 1)
+    # The level is followed as if its noise were steady, so a swell counts as misfit.
+    squares = np.sum((sizes * noise) ** 2) + np.finfo(float).tiny
     unscaled = inverse[:d] / scales[:d, np.newaxis]
     return Parts(
         scale=scale,
         weights=weights[:d],
-        covariance=squares / max(len(A) - len(A.T), 1) * (unscaled @ unscaled.T),
+        covariance=variance * (unscaled @ unscaled.T),
         periods=periods,
         waves=np.linalg.lstsq(waves, season, rcond=VANISHED)[0].astype(float),
         rest=rest,
