@@ -144,9 +144,10 @@ def _series(analysis: Analysis, data: Prepared) -> Finding | None:
         f"{each:z.2f}".replace("-", "−")
         for each in (persistence(values, series.previous), series.correlation)
     )
+    rows = "each series" if series.key.any() else "all rows"
     evidence = (
-        f"The target has a correlation of {own} with its value in the row before, and "
-        f"the residuals have {left}."
+        f"With {rows} in that order, the target has a correlation of {own} with its "
+        f"value in the row before, and the residuals have {left}."
     )
     if any(series.carries) or series.gain:
         evidence += (

@@ -127,9 +127,9 @@ def quoted(name: object) -> str:
 
 def listed(items: Sequence[str], most: int = 5) -> str:
     """Join with commas and ``and``, counting any beyond the first few."""
-    shown = list(items[:most])
-    if len(items) > most:
-        shown.append(f"{len(items) - most:,} more")
+    shown = list(items)
+    if len(items) > most + 1:  # "1 more" would be no shorter than the item
+        shown[most:] = [f"{len(items) - most:,} more"]
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
