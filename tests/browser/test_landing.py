@@ -1,35 +1,35 @@
 """A link and Back land where they should, on a phone with a slow connection."""
 
+from contextlib import contextmanager
+
 import pytest
 from playwright.sync_api import expect
 
 TOP = "element => element.getBoundingClientRect().top"
 
 
-def hold_back_pictures_and_fonts(seen):
-    """Return a function that lets through all that has waited, and all that follows."""
+@contextmanager
+def pictures_and_fonts_held_back(seen):
+    """Keep them waiting until the block ends, and then let all through."""
     tab, waiting, pattern = seen.tab, [], "**/*.{svg,woff2}"
     tab.route(pattern, lambda route: waiting.append(route))
-
-    def release():
-        assert waiting
-        tab.route(pattern, lambda route: route.continue_())
-        for route in waiting:
-            route.continue_()
-        tab.wait_for_load_state("load")
-        seen.settle()
-
-    return release
+    # A page asks for them only once it is laid out, which may be after it is parsed.
+    with tab.expect_request(pattern):
+        yield
+    tab.route(pattern, lambda route: route.continue_())
+    for route in waiting:
+        route.continue_()
+    tab.wait_for_load_state("load")
+    seen.settle()
 
 
 def test_a_link_lands_on_its_target_before_and_after_pictures_arrive(visit):
     seen = visit("course/formulas.html")
     tab = seen.tab
-    release = hold_back_pictures_and_fonts(seen)
-    tab.locator('article a[href$="#thm-newton"]').click()
-    tab.wait_for_url("**#thm-newton", wait_until="domcontentloaded")
-    expect(tab.locator("#thm-newton")).to_be_in_viewport()
-    release()
+    with pictures_and_fonts_held_back(seen):
+        tab.locator('article a[href$="#thm-newton"]').click()
+        tab.wait_for_url("**#thm-newton", wait_until="domcontentloaded")
+        expect(tab.locator("#thm-newton")).to_be_in_viewport()
     assert 0 <= tab.locator("#thm-newton").evaluate(TOP) < 200
 
 
@@ -52,8 +52,7 @@ def test_back_returns_to_the_same_line_with_solutions_open(visit, page, fold):
     tab.wait_for_url("**/glossary.html#*")
     expect(tab.locator(":target")).to_be_in_viewport()
 
-    release = hold_back_pictures_and_fonts(seen)
-    tab.go_back(wait_until="domcontentloaded")
-    release()
+    with pictures_and_fonts_held_back(seen):
+        tab.go_back(wait_until="domcontentloaded")
     assert tab.locator(".folded[open]").count() == opened == (2 if fold else 0)
     assert term.evaluate(TOP) == pytest.approx(before, abs=3)
