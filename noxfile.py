@@ -20,6 +20,7 @@ PYODIDE_PLATFORM = [
     "--python-version=3.14",
     "--python-platform=wasm32-pyemscripten_2026_0",
 ]
+PARALLEL_PYTEST = ["pytest", "-n", "auto", "--dist", "worksteal"]
 SPHINX_ARGUMENTS = [
     "docs",
     "docs/_build/html",
@@ -129,7 +130,7 @@ def browser(session: nox.Session) -> None:
     """Build the site with its PDFs, and test every page. Needs Chromium and Firefox."""
     install_site_tools(session, "browser", "test")
     build_site_with_pdfs(session)
-    session.run("pytest", "-n", "auto", "tests/browser", *session.posargs)
+    session.run(*PARALLEL_PYTEST, "tests/browser", *session.posargs)
 
 
 @nox.session(default=False)
@@ -137,8 +138,8 @@ def notebooks(session: nox.Session) -> None:
     """Run each chapter's notebook, with only the packages that it asks for."""
     install_site_tools(session, "test")
     build_site(session)
-    # One at a time: two kernels that start together can pick the same port.
-    session.run("pytest", "tests/notebooks", *session.posargs)
+    session.env["OPENBLAS_NUM_THREADS"] = "1"  # the workers already fill the cores
+    session.run(*PARALLEL_PYTEST, "tests/notebooks", *session.posargs)
 
 
 @nox.session(default=False)
@@ -189,7 +190,7 @@ def tests(session: nox.Session) -> None:
     """Run the tests."""
     install_site_tools(session, "test")
     session.env["OPENBLAS_NUM_THREADS"] = "1"  # the workers already fill the cores
-    session.run("pytest", "-n", "auto", "--dist", "worksteal", *session.posargs)
+    session.run(*PARALLEL_PYTEST, *session.posargs)
 
 
 @nox.session(default=False, venv_backend="uv", reuse_venv=False)

@@ -27,8 +27,10 @@ def hosted():
 
 @pytest.fixture(scope="session")
 def browser():
+    # The shell draws pages as Chromium does, but builds no window round each one.
+    program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield playwright.chromium.launch(executable_path=program)
 
 
 @dataclass

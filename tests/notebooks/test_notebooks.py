@@ -15,6 +15,12 @@ from miniature_site import MARKED_EXERCISE, PLAIN_EXERCISE, Miniature
 
 UV = [sys.executable, "-m", "uv", "--quiet"]
 PINS = str(ROOT / "docs/constraints.txt")
+# Two kernels that start together can pick the same port, so each gets socket files.
+EXECUTE = """
+import nbclient, nbformat, traitlets.config
+config = traitlets.config.Config({"KernelManager": {"transport": "ipc"}})
+nbclient.NotebookClient(nbformat.read("chapter.ipynb", 4), config=config).execute()
+"""
 # Runs after all the solutions, which must have left the student's functions alone.
 LAST_CELL = """
 import re as _re
@@ -54,12 +60,13 @@ def run(tmp_path_factory):
             install = [*UV, "pip", "install", "--python", folder, "--constraint", PINS]
             subprocess.run([*install, "nbclient", "ipykernel"], check=True)
         notebook.cells.append(nbformat.v4.new_code_cell(LAST_CELL))
-        file = tmp_path_factory.mktemp("download") / "chapter.ipynb"
-        nbformat.write(notebook, file)
+        downloads = tmp_path_factory.mktemp("download")
+        nbformat.write(notebook, downloads / "chapter.ipynb")
         scripts = next(made[installing].glob("[bS]*"))
         variables = {"PIP_CONSTRAINT": PINS, "PYTHONPATH": ""}
         process = subprocess.run(
-            [shutil.which("jupyter-execute", path=scripts), file],
+            [shutil.which("python", path=scripts), "-c", EXECUTE],
+            cwd=downloads,
             env=os.environ | variables,
             capture_output=True,
             text=True,
