@@ -20,7 +20,6 @@ PYODIDE_PLATFORM = [
     "--python-version=3.14",
     "--python-platform=wasm32-pyemscripten_2026_0",
 ]
-PARALLEL_PYTEST = ["pytest", "-n", "auto", "--dist", "worksteal"]
 SPHINX_ARGUMENTS = [
     "docs",
     "docs/_build/html",
@@ -82,6 +81,13 @@ def build_site_with_pdfs(session: nox.Session) -> None:
     build_site(session)
 
 
+def run_pytest(session: nox.Session, *arguments: str) -> None:
+    """Run tests on all cores."""
+    session.env["OPENBLAS_NUM_THREADS"] = "1"  # the workers already fill the cores
+    workers = ["-n", "auto", "--dist", "worksteal"]
+    session.run("pytest", *workers, *arguments, *session.posargs)
+
+
 @nox.session
 def docs(session: nox.Session) -> None:
     """Build the site into docs/_build/html. Any warning fails it."""
@@ -130,7 +136,7 @@ def browser(session: nox.Session) -> None:
     """Build the site with its PDFs, and test every page. Needs Chromium and Firefox."""
     install_site_tools(session, "browser", "test")
     build_site_with_pdfs(session)
-    session.run(*PARALLEL_PYTEST, "tests/browser", *session.posargs)
+    run_pytest(session, "tests/browser")
 
 
 @nox.session(default=False)
@@ -138,8 +144,7 @@ def notebooks(session: nox.Session) -> None:
     """Run each chapter's notebook, with only the packages that it asks for."""
     install_site_tools(session, "test")
     build_site(session)
-    session.env["OPENBLAS_NUM_THREADS"] = "1"  # the workers already fill the cores
-    session.run(*PARALLEL_PYTEST, "tests/notebooks", *session.posargs)
+    run_pytest(session, "tests/notebooks")
 
 
 @nox.session(default=False)
@@ -189,8 +194,7 @@ def checker(session: nox.Session) -> None:
 def tests(session: nox.Session) -> None:
     """Run the tests."""
     install_site_tools(session, "test")
-    session.env["OPENBLAS_NUM_THREADS"] = "1"  # the workers already fill the cores
-    session.run(*PARALLEL_PYTEST, *session.posargs)
+    run_pytest(session)
 
 
 @nox.session(default=False, venv_backend="uv", reuse_venv=False)
@@ -198,7 +202,7 @@ def oldest(session: nox.Session) -> None:
     """Test the package at the lowest versions that pyproject.toml allows."""
     requirements = nox.project.dependency_groups(PROJECT, "test")
     session.install("--resolution", "lowest-direct", "--editable", ".", *requirements)
-    session.run("pytest", "-n", "auto", "--ignore", "tests/site", *session.posargs)
+    run_pytest(session, "--ignore", "tests/site")
 
 
 @nox.session(default=False)
